@@ -20,9 +20,9 @@ class Board:
     wall_thickness: float
     walls: Floats
     """(n, 4) centre lines x0, y0, x1, y1. The ends are round."""
-    start: Point
+    start: Point | None
     goals: tuple[Point, ...]
-    """Reaching any one solves the board. Only grids have more than one."""
+    """Reaching any one solves the board. Only grids have more than one. A scan may have no start or goal."""
     holes: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     """(n, 3) x, y, radius."""
     line: Floats | None = None
@@ -30,10 +30,10 @@ class Board:
     grid: Grid | None = None
 
     @classmethod
-    def of_grid(cls, name: str, grid: Grid, start: Cell, goals: list[Cell]) -> "Board":
+    def of_grid(cls, name: str, grid: Grid, start: Cell | None, goals: list[Cell]) -> "Board":
         size = (grid.columns * grid.cell_m, grid.rows * grid.cell_m)
         ends = tuple(grid.centre(goal) for goal in goals)
-        return cls(name, size, GRID_WALL_M, grid.segments(), grid.centre(start), ends, grid=grid)
+        return cls(name, size, GRID_WALL_M, grid.segments(), start and grid.centre(start), ends, grid=grid)
 
     def with_cell(self, cell_m: float) -> "Board":
         """The same grid with cells of another size. The walls keep their thickness."""
@@ -41,9 +41,17 @@ class Board:
             raise InputError(f"{self.name} has no cells to resize: it is a free-form board.")
         if not CELL_RANGE_M[0] <= cell_m <= CELL_RANGE_M[1]:
             raise InputError(f"a cell is {CELL_RANGE_M[0]} to {CELL_RANGE_M[1]} m, not {cell_m:g}. Is it in metres?")
-        start, *goals = map(self.grid.cell_at, (self.start, *self.goals))
+        start, goals = self.start and self.grid.cell_at(self.start), list(map(self.grid.cell_at, self.goals))
         resized = Board.of_grid(self.name, replace(self.grid, cell_m=cell_m), start, goals)
         return replace(resized, wall_thickness=self.wall_thickness)
+
+    def ends(self) -> tuple[Point, tuple[Point, ...]]:
+        """The start and the goals, for work that needs both."""
+        if self.start and self.goals:
+            return self.start, self.goals
+        missing = "goal" if self.start else "start"
+        how = f"give its cell with --{missing}, or " if self.grid else ""
+        raise InputError(f"{self.name}: {missing} is missing; {how}add '{missing}: [x, y]' to the file, in metres.")
 
     def contains(self, point: Point) -> bool:
         return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]

@@ -32,8 +32,8 @@ class BoardFile(Document):
     wall_thickness: float = Field(0.002, gt=0, le=0.05)
     walls: list[tuple[float, float, float, float]] | None = Field(None, max_length=MAX_WALLS)
     holes: list[tuple[float, float, Positive]] | None = Field(None, max_length=MAX_HOLES)
-    start: tuple[float, float]
-    goal: tuple[float, float]
+    start: tuple[float, float] | None = None
+    goal: tuple[float, float] | None = None
     route: list[tuple[float, float]] | None = Field(None, max_length=MAX_LINE_POINTS)
     grid: GridSection | None = None
 
@@ -54,7 +54,7 @@ def format_board_file(board: Board) -> str:
         "size": board.size,
         "wall_thickness": board.wall_thickness,
         "start": board.start,
-        "goal": board.goals[0],
+        "goal": board.goals[0] if board.goals else None,
         "walls": board.walls,
         "holes": board.holes,
         "route": board.line,
@@ -85,12 +85,12 @@ def _to_board(file: BoardFile, default_name: str) -> Board:
         _check_inside("route point", line[:, None], file)
         if len(line) < 2:
             raise InputError("a route needs at least two points.")
-    grid, goals = None, [file.goal]
+    grid, goals = None, [file.goal] if file.goal else []
     if file.grid:
         if len(holes) or line is not None:
             raise InputError("a grid has no holes or route. Delete the 'grid' section to make a free-form board.")
         grid = Grid.of_segments(walls, _blocked_cells(file.grid, file.size), file.grid.cell)
-        walls, goals = grid.segments(), [file.goal, *map(grid.centre, file.grid.other_goals)]
+        walls, goals = grid.segments(), [*goals, *map(grid.centre, file.grid.other_goals)]
     elif len(walls) > MAX_FREE_FORM_WALLS:
         raise InputError(f"the board has {len(walls):,} walls; without a grid the limit is {MAX_FREE_FORM_WALLS:,}.")
     name = file.name or default_name

@@ -71,7 +71,8 @@ def draw_board(board: Board, route: Floats | None = None, ball: Point | None = N
         canvas.polylines(route[None], 0.0015, ROUTE)
     for goal in board.goals:
         canvas.disc(goal, 0.006, GOAL)
-    canvas.disc(ball or board.start, 0.006, START)
+    if ball := ball or board.start:
+        canvas.disc(ball, 0.006, START)
     return image
 
 

@@ -21,7 +21,7 @@ class Observer:
         self._rig, self._memory = rig.dynamics, new_record(MEMORY)
         self._tiles, self._capsules = Surroundings.of(board)
         self._stray_m = stray_distance(rig.ball_radius_m)
-        self.set_route(np.array([board.start]))
+        self.set_route(np.zeros((1, 2)))
 
     def set_route(self, points: Floats) -> None:
         self._route = resample(points, ROUTE_SPACING_M)

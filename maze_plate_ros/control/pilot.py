@@ -42,7 +42,7 @@ class Pilot:
         self.elapsed_s = 0.0
         self.tilt = LEVEL
         """The last answer."""
-        self._steering, self._position = False, board.start
+        self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
         self._began = self._deadline = 0.0
 

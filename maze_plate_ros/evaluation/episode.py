@@ -68,7 +68,7 @@ def rehearse(board: Board, setup: Setup) -> None:
 def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None, cut_off_s: float) -> Episode:
     rig = Rig(setup.rig, board.size)
     planner = make_planner(setup.planner, board, rig.ball_radius_m)
-    length_m = polyline_length(planner.plan(board.start, board.goals).points if board.line is None else board.line)
+    length_m = polyline_length(planner.plan(*board.ends()).points if board.line is None else board.line)
     navigator, referee = Navigator(planner, board.goals, rig.ball_radius_m), Referee(board, length_m)
     pilot = Pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
     senses = _Senses(board, rig, setup.from_camera, rng)

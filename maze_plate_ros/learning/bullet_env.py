@@ -39,7 +39,7 @@ class MazeBulletEnv(RouteEnv):
         self._surroundings = Surroundings.of(board)
         self._estimator, self._observer = Estimator(), Observer(board, rig)
         self._observer.set_route(self._route)
-        self._observer.begin(BallState(0.0, board.start, (0.0, 0.0)))
+        self._observer.begin(BallState(0.0, board.ends()[0], (0.0, 0.0)))
         self._attempt, self._ball = new_record(ATTEMPT), new_record(BALL)
         self._events = np.zeros(len(EVENTS), np.float32)
         begin_attempt(self._attempt, 0)

@@ -56,7 +56,7 @@ class MazeEnv(RouteEnv):
         rigs = draw_rigs(self.np_random, [file], self._board.size, Variation(), 1)
         self._simulator = BatchSimulator(self._pool, rigs, 1, anywhere=False)
         self._simulator.reset(int(self.np_random.integers(2**62)))
-        self._ball: Point = self._board.start
+        self._ball: Point = self._board.ends()[0]
         return self._simulator.observations[0].copy(), {}
 
     def step(self, action: Floats) -> Step:

@@ -66,7 +66,7 @@ class ControllerNode(BoardFollower):
 
     def use_board(self, board: Board, rig: Rig) -> None:
         strategy = make_strategy(self._strategy, board, rig, self._policy)
-        resting = BallState(0.0, board.start, (0.0, 0.0))
+        resting = BallState(0.0, (0.0, 0.0), (0.0, 0.0))
         strategy.begin(resting)
         strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
         self._board_name, self._was_running = board.name, False

@@ -46,7 +46,7 @@ class PlannerNode(BoardFollower):
 
     def _replan(self) -> None:
         navigator = self._navigator
-        if not navigator.update(self._ball):
+        if not self._ball or not navigator.update(self._ball):
             return
         points = navigator.route.points if navigator.route else np.zeros((0, 2))
         self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), points))
@@ -76,6 +76,8 @@ class PlannerNode(BoardFollower):
         """GetPlan has no field for a reason, so a failure is an empty plan and a diagnostic."""
         try:
             start = self._ball if request.start == PoseStamped() else self._on_board(request.start)
+            if not start:
+                raise InputError("give a start: the board has none, and the ball has not been seen.")
             route = self._planner.plan(start, [self._on_board(request.goal)])
         except InputError as error:
             self.report(ERROR, f"plan_route: {error}")
@@ -92,6 +94,6 @@ class PlannerNode(BoardFollower):
         return position.x - x, position.y - y
 
     def _show_run(self) -> None:
-        if self._run_markers.get_subscription_count():
+        if self._ball and self._run_markers.get_subscription_count():
             ball = display.ball_marker(self._ball, self._rig)
             self._run_markers.publish(MarkerArray(markers=[ball, self._route_marker]))

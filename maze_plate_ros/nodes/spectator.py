@@ -28,7 +28,7 @@ class Spectator(Node):
         self._asked = 0.0
         self._began: float | None = None
         self._request: Future | None = None
-        self.truth = Truth(0.0, *board.start, 0.0, 0.0, 0.0, 0.0, 0.0)
+        self.truth = Truth(0.0, *board.ends()[0], 0.0, 0.0, 0.0, 0.0, 0.0)
         self.outcome: Outcome | None = None
         self._frames_after = 0
         self._start = self.create_client(Trigger, "start")

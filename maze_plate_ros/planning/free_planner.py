@@ -57,7 +57,7 @@ class FreePlanner:
         if all(self._regions[end[::-1]] != region for end in ends):
             raise PlanningError(Failure.NO_ROUTE, "walls or holes leave no gap that the ball can pass")
         stops = [first]
-        if self._anchors and math.dist(goals[0], self._board.goals[0]) < SAME_GOAL_M:
+        if self._anchors and any(math.dist(goals[0], own) < SAME_GOAL_M for own in self._board.goals):
             stops += self._anchors_ahead(start, first)
         legs = [self._leg(here, there)[:-1] for here, there in pairwise(stops)]
         pixels = np.vstack([*legs, self._lattice.search(stops[-1], ends)])
@@ -106,7 +106,7 @@ class FreePlanner:
     def _anchors_ahead(self, start: Point, first: Pixel) -> list[Pixel]:
         """The anchors still to pass, after the one that is cheapest to reach."""
         anchors = [a for a in self._anchors if self._regions[a[::-1]] == self._regions[first[::-1]]]
-        if not anchors or math.dist(start, self._board.start) < SAME_GOAL_M:
+        if not anchors or (self._board.start and math.dist(start, self._board.start) < SAME_GOAL_M):
             return anchors[1:-1]
         x, y = self._lattice.search(first, anchors)[-1].tolist()
         return anchors[nearest_point(np.array(anchors, float), 0, len(anchors), float(x), float(y))[0] + 1 : -1]

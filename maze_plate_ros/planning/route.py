@@ -52,7 +52,7 @@ def make_planner(name: str, board: Board, ball_radius_m: float) -> Planner:
 
 def plan_board(board: Board, ball_radius_m: float, planner: str = "astar") -> Route:
     """The route from a board's own start to its goal."""
-    return make_planner(planner, board, ball_radius_m).plan(board.start, board.goals)
+    return make_planner(planner, board, ball_radius_m).plan(*board.ends())
 
 
 def check_on_board(board: Board, start: Point, goals: Sequence[Point]) -> None:

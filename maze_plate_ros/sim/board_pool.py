@@ -29,7 +29,7 @@ class BoardPool(NamedTuple):
         near, routes, sizes = [], [], []
         for board in boards:
             near.append(Surroundings.of(board))
-            route = astar_planner(board, ball_radius_m).plan(board.start, board.goals)
+            route = astar_planner(board, ball_radius_m).plan(*board.ends())
             routes.append(resample(route.points, ROUTE_SPACING_M))
             sizes.append(board.size)
         rows, columns, _ = np.max([one.tiles.shape for one in near], axis=0)

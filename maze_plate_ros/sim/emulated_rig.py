@@ -91,7 +91,7 @@ class EmulatedRig:
         truth = world.advance(self._period_s)[-1]
         self._fell_at = min(self._fell_at, truth.time) if truth.z < -DROPPED_M else math.inf
         if truth.time > self._fell_at + PUT_BACK_S:
-            world.place_ball(self._board.start)
+            world.place_ball(self._board.ends()[0])
         if self._view != "frozen" and self._rng.random() >= self._camera_file.lost_frames:
             image = self._camera.render(truth._replace(z=-1.0) if self._view == "no ball" else truth)
             if self._view == "no markers":
@@ -103,7 +103,7 @@ class EmulatedRig:
         """Do what a person, or bad luck, might."""
         views = {"cover-ball": "no ball", "cover-markers": "no markers", "freeze": "frozen", "clear": "clear"}
         actions = {
-            "put-back": lambda: self._world.place_ball(self._board.start),
+            "put-back": lambda: self._world.place_ball(self._board.ends()[0]),
             "press": lambda: self._arduino.set_stop_button(True),
             "release": lambda: self._arduino.set_stop_button(False),
             "sag": lambda: self._arduino.set_supply_mv(SAGGING_MV),

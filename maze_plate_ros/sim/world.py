@@ -110,7 +110,7 @@ class World:
             pybullet.resetJointState(self._body, joint, 0.0, 0.0, self._client)
         self._angles: Tilt = (0.0, 0.0)
         self._rates: Tilt = (0.0, 0.0)
-        self.place_ball(self._board.start)
+        self.place_ball(self._board.ends()[0])
 
     def place_ball(self, position: Point, velocity: Point = (0.0, 0.0)) -> None:
         """Put the ball on the floor, rolling at `velocity`."""

@@ -183,7 +183,6 @@ def test_tables_as_programs_write_them(read, table):
         (MAP.replace("height 3", "height 99999"), "a.map", "too large"),
         (YAML.replace("format: 1", "format: 2"), "b.yaml", "format 2"),
         (YAML.replace("walls", "wals"), "b.yaml", "Did you mean 'walls'"),
-        (YAML.replace("goal", "# goal"), "b.yaml", "goal is missing"),
         (YAML + "walls: []\n", "b.yaml", "line 6: .* given twice"),
         (YAML.replace("0.1, 0.08", "100, 80"), "b.yaml", "in metres"),
         (YAML.replace("0.04", "40"), "b.yaml", "wall 1 lies off the board"),
@@ -239,3 +238,11 @@ def test_a_board_file_keeps_everything(read, kind, seed):
 def test_a_board_file_keeps_several_goals(read):
     board = read(MOUSE.replace("|   |", "| G |"))
     assert cells(read(format_board_file(board), "b.yaml")) == ((0, 1), [(0, 0), (2, 0)])
+
+
+@pytest.mark.parametrize("end", ["start", "goal"])
+def test_a_board_without_an_end_opens_and_saves_but_names_it_when_it_is_needed(read, end):
+    board = read(YAML.replace(end, f"# {end}"), "b.yaml")
+    assert end not in format_board_file(board)
+    with pytest.raises(InputError, match=f"{end} is missing"):
+        board.ends()

@@ -34,10 +34,12 @@ setup(
     ],
     install_requires=[
         "gymnasium>=1.0,<2",
+        "matplotlib>=3.6,<4",
         "numba>=0.60,<1",
         "numpy>=1.26,<3",
         "onnxruntime>=1.18,<2",
         "opencv-python-headless>=4.10,<5",
+        "pillow>=10",
         "pybullet>=3.2.6,<4",
         "pydantic>=2.7,<3",
         "pyserial>=3.5,<4",

@@ -1,0 +1,69 @@
+"""Walls at any angle, told from the print beside them by their width and length."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from maze_plate_ros.arrays import Floats, Mask
+from maze_plate_ros.scanning.guide import trace_guide
+from maze_plate_ros.scanning.segments import fit_segments, spine
+from maze_plate_ros.scanning.top_view import TopView, grown, opened
+from maze_plate_ros.scanning.wall_mask import THINNEST_M, wall_mask
+
+PRINT_WIDTH = 0.6
+"""A stroke narrower than this share of the usual wall is print, unless it is built into the walls."""
+JOINT_SPACING_M = 0.06
+"""Thin strokes that meet a wall this often are walls seen edge on."""
+SHORTEST_M = 0.0115
+"""From tip to tip. Arrows and stars are smaller."""
+MIN_ELONGATION = 1.7
+RIM_BAND_M = 0.0035
+"""The rim itself may show this far inside the corners that were given."""
+SEEN_HEIGHT = 0.6
+"""A wall shows its top and one side, which together appear at about this share of its height."""
+
+
+class FreeForm(NamedTuple):
+    walls: Floats
+    thickness_m: float
+    guide: Floats | None
+
+
+def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: float) -> FreeForm:
+    scale = top.px_per_m
+    band = round(RIM_BAND_M * scale / 2)
+    rim = np.pad(np.zeros(np.subtract(discs.shape, 2 * band), bool), band, constant_values=True)
+    strokes = wall_mask(contrast, ~discs & ~rim, scale)
+    widths = np.sort(spine(strokes)[1])
+    usual = float(widths[np.searchsorted(widths.cumsum(), 0.6 * widths.sum())]) if len(widths) else 0.0
+    walls = _without_marks(opened(strokes, max(PRINT_WIDTH * usual, THINNEST_M * scale)), scale)
+    guide = trace_guide(contrast, walls, discs | rim, scale)
+    if guide is None:
+        walls |= _built_in(opened(strokes, THINNEST_M * scale) & ~walls, walls, scale)
+    thickness = float(np.quantile(spine(walls)[1], 0.3)) if walls.any() else THINNEST_M * scale
+    ends = top.points(fit_segments(walls, max(usual, thickness)), SEEN_HEIGHT * wall_height_m)
+    ends = np.clip(ends, 0, top.view.size)
+    on_rim = ((ends < RIM_BAND_M).all(axis=1) | (ends > np.subtract(top.view.size, RIM_BAND_M)).all(axis=1)).any(axis=1)
+    line = None if guide is None else top.points(guide, 0.0)
+    return FreeForm(ends[~on_rim].reshape(-1, 4).round(4), round(thickness / scale, 4), line)
+
+
+def _without_marks(mask: Mask, px_per_m: float) -> Mask:
+    """Drop what stands alone and is too small or too squat for a wall."""
+    count, labels = cv2.connectedComponents(mask.view(np.uint8))
+    keep = np.zeros(count, bool)
+    for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        width, length = sorted(side + 1 for side in cv2.minAreaRect(outline)[1])
+        squat = length < MIN_ELONGATION * width and cv2.contourArea(outline) > 0.68 * (width - 1) * (length - 1)
+        large = length > 2 * SHORTEST_M * px_per_m
+        keep[labels[outline[0, 0, 1], outline[0, 0, 0]]] |= large or (length > SHORTEST_M * px_per_m and not squat)
+    return np.asarray(keep[labels])
+
+
+def _built_in(thin: Mask, walls: Mask, px_per_m: float) -> Mask:
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(thin.view(np.uint8))
+    _, touches = cv2.connectedComponents((thin & grown(walls, 2)).view(np.uint8))
+    joints = np.bincount(labels.ravel()[np.unique(touches, return_index=True)[1][1:]], minlength=count)
+    extent = (boxes[:, 2] + boxes[:, 3]) / px_per_m
+    return np.asarray(thin & ((extent > SHORTEST_M / 2) & (extent < joints * JOINT_SPACING_M))[labels])

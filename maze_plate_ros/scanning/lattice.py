@@ -1,0 +1,76 @@
+"""Finding the rows and columns of a grid maze, and pulling the picture straight along them."""
+
+import cv2
+import numpy as np
+
+from maze_plate_ros.arrays import Floats
+from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
+
+MIN_CELL_PX = 6
+MAX_SAMPLES = 32
+"""Pixels a side of a straightened cell."""
+MAX_OBLONG = 0.03
+"""How far from square a cell may be."""
+MIN_RHYTHM = 0.15
+BEST_RHYTHMS = 3
+BANDS = 4
+STRAIGHT_PX = 9
+NOISE_MEDIANS = 3
+SWAY_CELLS = 1.5
+"""The lattice bends no more sharply than over this distance."""
+STIFFNESS = 0.15
+
+
+class Lattice:
+    """Straight edges along x and along y, which on a grid repeat at the pitch of its cells."""
+
+    def __init__(self, top: TopView) -> None:
+        self._tones = top.tones
+        self._edges = _upright_edges(top.tones), _upright_edges(np.asarray(cv2.transpose(top.tones)))
+
+    def shapes(self) -> list[tuple[int, int]]:
+        """The columns and rows that the board may have, coarsest first."""
+        height, width = self._tones.shape[:2]
+        columns = np.arange(2, width // MIN_CELL_PX + 1)
+        rows = np.rint(columns * height / width).astype(int)
+        square = (rows > 0) & (np.abs(rows * width / (columns * height) - 1) <= MAX_OBLONG)
+        columns, rows = columns[square], rows[square]
+        rhythm = (_rhythms(self._edges[0])[columns] + _rhythms(self._edges[1])[rows]) / 2
+        best = [i for i in np.argsort(-rhythm)[:BEST_RHYTHMS] if rhythm[i] > max(MIN_RHYTHM, rhythm.max() / 2)]
+        # The two faces of a wall, or a wall and its shadow, can beat at twice or thrice the true pitch.
+        shapes = {(c // k, r // k) for c, r in zip(columns[best], rows[best], strict=True) for k in (1, 2, 3)
+                  if c % k == r % k == 0 and c > k}  # fmt: skip
+        return sorted((int(c), int(r)) for c, r in shapes)
+
+    def straightened(self, columns: int, rows: int) -> Floats:
+        """The tones with every cell the same whole number of pixels, whatever the lens and the corners' errors."""
+        height, width = self._tones.shape[:2]
+        samples = min(4 * round(width / columns / 4), MAX_SAMPLES)
+        across = _sources(self._edges[0], columns, rows, samples)
+        down = np.asarray(cv2.transpose(_sources(self._edges[1], rows, columns, samples)))
+        return np.asarray(cv2.remap(self._tones, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+
+
+def _upright_edges(tones: Floats) -> Floats:
+    slope = magnitude(np.asarray(cv2.blur(cv2.Sobel(tones, -1, 1, 0), (1, STRAIGHT_PX))[:: STRAIGHT_PX // 2]))
+    return np.asarray(np.maximum(slope - NOISE_MEDIANS * np.median(slope[::2, ::3]), 0))
+
+
+def _rhythms(edges: Floats) -> Floats:
+    """For each count of cells, how well the edges keep step with it, from 0 to 1. Each band has its own phase."""
+    bands = cv2.resize(edges, (edges.shape[1], BANDS), interpolation=cv2.INTER_AREA)
+    position = np.linspace(0, 1, edges.shape[1])
+    off_the_rim = np.clip(12 * np.minimum(position, 1 - position) - 0.3, 0, 1)
+    spectrum = np.abs(np.fft.rfft(bands * off_the_rim)).sum(axis=0)
+    return np.asarray(spectrum / (spectrum[0] + 1e-9))
+
+
+def _sources(edges: Floats, columns: int, rows: int, samples: int) -> Floats:
+    """The x in the top view of each straightened pixel, from the local phase of the edges."""
+    width = edges.shape[1]
+    phase = (2 * np.pi * columns * (np.arange(width) + 0.5) / width).astype(np.float32)
+    waves = np.dstack([edges * np.sin(phase), edges * (np.cos(phase) + STIFFNESS) + 0.02 * edges.mean()])
+    waves = blurred(np.asarray(cv2.resize(waves, (columns, rows), interpolation=cv2.INTER_AREA)), SWAY_CELLS)
+    shift = np.arctan2(waves[..., 0], waves[..., 1]) / (2 * np.pi)
+    cells = cv2.resize(shift, (columns * samples, rows * samples)) + (np.arange(columns * samples) + 0.5) / samples
+    return np.asarray(cells * width / columns - 0.5, np.float32)

@@ -1,0 +1,60 @@
+"""A picture of a board in, its walls and holes out."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from maze_plate_ros.arrays import Floats, Image, Point
+from maze_plate_ros.board.board import Board
+from maze_plate_ros.errors import InputError
+from maze_plate_ros.perception.images import check_exposure
+from maze_plate_ros.scanning.discs import find_discs
+from maze_plate_ros.scanning.floor import floor_contrast
+from maze_plate_ros.scanning.free_form import read_free_form
+from maze_plate_ros.scanning.grids import read_grid
+from maze_plate_ros.scanning.quality import check_sharp, check_uncovered
+from maze_plate_ros.scanning.top_view import TopView
+from maze_plate_ros.scanning.view import View
+
+DISC_MARGIN_M = 0.0007
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    board: Board
+    """Without a start, a goal or a line."""
+    guide: Floats | None
+    """(n, 2) the printed guide line, if one shows from end to end."""
+    ball: Point | None
+    """Where the ball lies, if the caller said so or it stands out."""
+
+
+def scan_board(
+    image: Image,
+    view: View,
+    *,
+    wall_height_m: float = 0.008,
+    ball: Point | None = None,
+    ball_radius_m: float = 0.006,
+    name: str = "scan",
+) -> Scan:
+    """Read the board, or raise an `InputError` that says why not. A drawing's walls have no height."""
+    view.check_whole()
+    floor = TopView.of_image(image, view, 0.0)
+    check_sharp(floor)
+    contrast = floor_contrast(floor)
+    discs = find_discs(floor, contrast, ball_radius_m)
+    hidden = discs.covering(contrast.shape, DISC_MARGIN_M * floor.px_per_m)
+    circles = discs.circles[discs.is_hole]
+    holes = np.column_stack([floor.points(circles[:, :2], 0.0), circles[:, 2] / floor.px_per_m]).round(4)
+    grid = read_grid(TopView.of_image(image, view, wall_height_m))
+    if wall_height_m and not (grid and grid.blocked.any()):
+        check_uncovered(floor, contrast, hidden)
+    if grid:
+        board = Board.of_grid(name, grid, None, [])
+        return Scan(replace(board, holes=holes, grid=None) if len(holes) else board, None, ball or discs.ball)
+    found = read_free_form(floor, contrast, hidden, wall_height_m)
+    if not len(found.walls) and not len(holes):
+        raise InputError("no walls or holes show between the corners. Are they the corners of the playing area?")
+    return Scan(Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball or discs.ball)

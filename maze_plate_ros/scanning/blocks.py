@@ -5,6 +5,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.scanning.floor import fit_light, light_terms
+from maze_plate_ros.scanning.lattice import Cells
 from maze_plate_ros.scanning.top_view import magnitude
 
 PATCH_CELLS = 0.7
@@ -20,9 +21,9 @@ SOLID_SHARE, OPEN_SHARE = 0.8, 0.65
 CLEAR_MAJORITY = 2 / 3
 
 
-def read_blocks(cells: Floats, columns: int) -> Mask | None:
+def read_blocks(cells: Cells) -> Mask | None:
     """(rows, columns), true where solid; None unless the cells are clearly of two kinds."""
-    patches = _patches(cells, columns) * SHADOW_DISCOUNT
+    patches = _patches(cells) * SHADOW_DISCOUNT
     shape, patches = patches.shape[:2], patches.reshape(-1, PATCH_SAMPLES**2, 3)
     order = patches[..., 0].argsort(axis=1)[:, LIT_RANKS, None]
     lit = np.take_along_axis(patches, order, axis=1).mean(axis=1)
@@ -40,10 +41,12 @@ def read_blocks(cells: Floats, columns: int) -> Mask | None:
     return np.asarray(share >= SOLID_SHARE).reshape(shape)
 
 
-def _patches(cells: Floats, columns: int) -> Floats:
-    samples = cells.shape[1] // columns
+def _patches(cells: Cells) -> Floats:
+    samples = cells.samples
     spots = (samples * (0.5 + PATCH_CELLS * ((np.arange(PATCH_SAMPLES) + 0.5) / PATCH_SAMPLES - 0.5))).astype(int)
-    split = cv2.blur(cells, (samples // 10 | 1,) * 2).reshape(-1, samples, columns, samples, 3)
+    split = cv2.blur(cells.tones, (samples // 10 | 1,) * 2).reshape(
+        len(cells.tones) // samples, samples, -1, samples, 3
+    )
     return np.asarray(split[:, spots][:, :, :, spots].transpose(0, 2, 1, 3, 4))
 
 

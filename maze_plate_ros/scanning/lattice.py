@@ -1,5 +1,7 @@
 """Finding the rows and columns of a grid maze, and pulling the picture straight along them."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -19,6 +21,17 @@ NOISE_MEDIANS = 3
 SWAY_CELLS = 1.5
 """The lattice bends no more sharply than over this distance."""
 STIFFNESS = 0.15
+SLACK_CELLS, SLACK_PX = 0.22, 9
+"""The lattice moves by the lesser of these at most, and a wall may lie as far again from its line."""
+
+
+class Cells(NamedTuple):
+    """The tones with every cell the same whole number of pixels, whatever the lens and the corners' errors."""
+
+    tones: Floats
+    samples: int
+    slack: int
+    """How many pixels a wall may lie from its line."""
 
 
 class Lattice:
@@ -42,13 +55,13 @@ class Lattice:
                   if c % k == r % k == 0 and c > k}  # fmt: skip
         return sorted((int(c), int(r)) for c, r in shapes)
 
-    def straightened(self, columns: int, rows: int) -> Floats:
-        """The tones with every cell the same whole number of pixels, whatever the lens and the corners' errors."""
-        height, width = self._tones.shape[:2]
-        samples = min(4 * round(width / columns / 4), MAX_SAMPLES)
-        across = _sources(self._edges[0], columns, rows, samples)
-        down = np.asarray(cv2.transpose(_sources(self._edges[1], rows, columns, samples)))
-        return np.asarray(cv2.remap(self._tones, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    def straightened(self, columns: int, rows: int) -> Cells:
+        cell_px = self._tones.shape[1] / columns
+        samples, slack = min(4 * round(cell_px / 4), MAX_SAMPLES), min(SLACK_CELLS, SLACK_PX / cell_px)
+        across = _sources(self._edges[0], columns, rows, samples, slack)
+        down = np.asarray(cv2.transpose(_sources(self._edges[1], rows, columns, samples, slack)))
+        tones = cv2.remap(self._tones, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return Cells(np.asarray(tones), samples, max(round(slack * samples), 2))
 
 
 def _upright_edges(tones: Floats) -> Floats:
@@ -65,12 +78,12 @@ def _rhythms(edges: Floats) -> Floats:
     return np.asarray(spectrum / (spectrum[0] + 1e-9))
 
 
-def _sources(edges: Floats, columns: int, rows: int, samples: int) -> Floats:
+def _sources(edges: Floats, columns: int, rows: int, samples: int, slack: float) -> Floats:
     """The x in the top view of each straightened pixel, from the local phase of the edges."""
     width = edges.shape[1]
     phase = (2 * np.pi * columns * (np.arange(width) + 0.5) / width).astype(np.float32)
     waves = np.dstack([edges * np.sin(phase), edges * (np.cos(phase) + STIFFNESS) + 0.02 * edges.mean()])
     waves = blurred(np.asarray(cv2.resize(waves, (columns, rows), interpolation=cv2.INTER_AREA)), SWAY_CELLS)
-    shift = np.arctan2(waves[..., 0], waves[..., 1]) / (2 * np.pi)
+    shift = np.clip(np.arctan2(waves[..., 0], waves[..., 1]) / (2 * np.pi), -slack, slack)
     cells = cv2.resize(shift, (columns * samples, rows * samples)) + (np.arange(columns * samples) + 0.5) / samples
     return np.asarray(cells * width / columns - 0.5, np.float32)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image, Point
@@ -40,6 +39,7 @@ def scan_board(
     name: str = "scan",
 ) -> Scan:
     """Read the board, or raise an `InputError` that says why not. A drawing's walls have no height."""
+    check_exposure(image)
     view.check_whole()
     floor = TopView.of_image(image, view, 0.0)
     check_sharp(floor)
@@ -48,13 +48,14 @@ def scan_board(
     hidden = discs.covering(contrast.shape, DISC_MARGIN_M * floor.px_per_m)
     circles = discs.circles[discs.is_hole]
     holes = np.column_stack([floor.points(circles[:, :2], 0.0), circles[:, 2] / floor.px_per_m]).round(4)
-    grid = read_grid(TopView.of_image(image, view, wall_height_m))
-    if wall_height_m and not (grid and grid.blocked.any()):
+    snapped = read_grid(TopView.of_image(image, view, wall_height_m), name)
+    if wall_height_m and not (snapped and snapped.grid and snapped.grid.blocked.any()):
         check_uncovered(floor, contrast, hidden)
-    if grid:
-        board = Board.of_grid(name, grid, None, [])
-        return Scan(replace(board, holes=holes, grid=None) if len(holes) else board, None, ball or discs.ball)
+    if snapped:
+        return Scan(replace(snapped, holes=holes, grid=None) if len(holes) else snapped, None, ball or discs.ball)
     found = read_free_form(floor, contrast, hidden, wall_height_m)
     if not len(found.walls) and not len(holes):
         raise InputError("no walls or holes show between the corners. Are they the corners of the playing area?")
-    return Scan(Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball or discs.ball)
+    return Scan(
+        Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball or discs.ball
+    )

@@ -8,18 +8,17 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.compiled import kernel
+from maze_plate_ros.scanning.lattice import Cells
 
 PIECES = 5
 """A border is judged in this many pieces. A ball or a shadow's tip marks some of them, and a wall marks all."""
 SPAN_CELLS = 0.7
-SEARCH_CELLS = 0.2
+EDGE_CELLS = 0.1
 FLANKS_CELLS = (0.12, 0.24)
 """How far to either side a wall's colour is compared with the floor's."""
 STEP_WEIGHT = 0.3
-"""A mere step in colour is more often a shadow's edge than a wall."""
-FAINTEST = 0.03
-MIN_GAP = 1.5
-"""The faintest wall must be this many times as clear as the clearest open border."""
+"""A straight edge with no second one beside it is more often a shadow's than a wall's."""
+FAINTEST = 0.04
 
 
 class Borders(NamedTuple):
@@ -27,51 +26,83 @@ class Borders(NamedTuple):
     south: Mask
     gap: float
     """How many times as clear as any open border the faintest wall is."""
-    astray: float
-    """Walls through the middle of cells, as a share of those on borders."""
+    profile: Floats
+    """(samples, 3) the tones across the usual wall, less those of the floor beside it. Its top is in the middle."""
+
+    @property
+    def count(self) -> int:
+        return int(self.east.sum() + self.south.sum())
+
+    def thickness_cells(self) -> float:
+        top = self.profile[len(self.profile) // 2]
+        likeness = self.profile @ top / (top @ top + 1e-9)
+        return float(np.clip(2 * likeness - 0.5, 0, 1).sum() / len(self.profile))
 
 
-def read_borders(cells: Floats, columns: int) -> Borders:
-    samples = cells.shape[1] // columns
-    (east, east_inside), (south, south_inside) = (_scores(c, samples) for c in (cells, cv2.transpose(cells)))
-    ranked = np.sort(np.r_[east.ravel(), south.ravel()]) + FAINTEST
-    if len(ranked) < 2:
-        return Borders(east > 0, south.T > 0, 1.0, 0.0)
-    below = np.arange(1, len(ranked))
-    gaps = ranked[1:] / ranked[:-1]
+def read_borders(cells: Cells) -> Borders:
+    """Walls and open borders are parted at the widest gap between their scores, so no contrast is assumed."""
+    strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
+    both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
+    edge, *flanks = (max(round(share * cells.samples), 1) for share in (EDGE_CELLS, *FLANKS_CELLS))
+    scores, middles = _scores(both, cells.slack, edge, np.array(flanks))
+    ranked = np.sort(np.r_[scores, 0.0]) + FAINTEST
+    below, gaps = np.arange(1, len(ranked)), ranked[1:] / ranked[:-1]
     split = int((np.log(gaps) * np.sqrt(below * below[::-1])).argmax())
-    limit = math.sqrt(ranked[split] * ranked[split + 1]) - FAINTEST
-    walls = ranked[split + 1 :] - FAINTEST
-    inside = np.r_[east_inside.ravel(), south_inside.ravel()] > max(limit, 0.6 * np.median(walls))
-    return Borders(east > limit, south.T > limit, float(gaps[split]), inside.sum() / len(walls))
+    walls = scores + FAINTEST > math.sqrt(ranked[split] * ranked[split + 1])
+    east, south = np.split(walls, [math.prod(strips[0].shape[:2])])
+    east, south = east.reshape(strips[0].shape[:2]), south.reshape(strips[1].shape[:2]).T
+    return Borders(east, south, float(gaps[split]), _profile(both[walls], middles[walls].astype(int)))
 
 
-def _scores(cells: Floats, samples: int) -> tuple[Floats, Floats]:
-    """How clearly an upright wall shows on each inner border, and through the middle of each cell."""
-    first = round(samples * (1 - SPAN_CELLS) / 2)
-    middles = cells.reshape(-1, samples, *cells.shape[1:])[:, first : samples - first]
-    size = (cells.shape[1], PIECES)
-    pieces = np.array([cv2.resize(row, size, interpolation=cv2.INTER_AREA) for row in middles])
-    ridges = np.max([_ridges(pieces, max(round(flank * samples), 1)) for flank in FLANKS_CELLS], axis=0)
-    nearby = cv2.dilate(ridges, np.ones((1, 2 * round(SEARCH_CELLS * samples)), np.uint8))
-    return nearby[:, samples::samples], nearby[:, samples // 2 :: samples]
+def _strips(tones: Floats, samples: int) -> Floats:
+    """(rows, columns - 1, pieces, samples, 3) across each upright border, from the middle of a cell to the next."""
+    first, width = round(samples * (1 - SPAN_CELLS) / 2), tones.shape[1]
+    middles = tones.reshape(-1, samples, width, 3)[:, first : samples - first]
+    pieces = np.array([cv2.resize(row, (width, PIECES), interpolation=cv2.INTER_AREA) for row in middles])
+    inner = pieces[:, :, samples // 2 : width - samples // 2]
+    return inner.reshape(len(pieces), PIECES, width // samples - 1, samples, 3).swapaxes(1, 2)
+
+
+def _profile(strips: Floats, middles: Floats) -> Floats:
+    samples = strips.shape[2]
+    if not len(strips):
+        return np.zeros((samples, 3))
+    spots = np.clip(middles[:, None] + np.arange(samples) - samples // 2, 0, samples - 1)
+    centred = np.take_along_axis(strips.mean(axis=1), spots[..., None], axis=1)
+    floor = (centred[:, samples // 8] + centred[:, -1 - samples // 8]) / 2
+    return np.asarray(np.median(centred - floor[:, None], axis=0))
 
 
 @kernel
-def _ridges(pieces: Floats, flank: int) -> Floats:
-    """A wall differs from one of its flanks in every piece, and from both in two pieces or more."""
-    ridges = np.zeros((len(pieces), pieces.shape[2]), np.float32)
-    for row in range(len(pieces)):
-        for x in range(flank, pieces.shape[2] - flank):
-            everywhere, best, second = math.inf, 0.0, 0.0
-            for piece in pieces[row]:
-                left = right = across = 0.0
-                for tone in range(3):
-                    left += (piece[x, tone] - piece[x - flank, tone]) ** 2
-                    right += (piece[x, tone] - piece[x + flank, tone]) ** 2
-                    across += (piece[x + flank, tone] - piece[x - flank, tone]) ** 2
-                left, right = math.sqrt(left), math.sqrt(right)
-                both = (left + right - math.sqrt(across)) / 2
-                everywhere, best, second = min(everywhere, max(left, right)), max(best, both), max(second, min(best, both))
-            ridges[row, x] = max(min(everywhere, second), STEP_WEIGHT * everywhere)
-    return ridges
+def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floats, Floats]:
+    """How clearly a wall shows in each strip, and where across it.
+
+    A wall has an edge that runs straight through every piece, and it differs from both its flanks in two or more.
+    """
+    scores, middles, samples = np.zeros(len(strips)), np.zeros(len(strips)), strips.shape[2]
+    for i, pieces in enumerate(strips):
+        straight = ridge = 0.0
+        middles[i] = samples // 2
+        for x in range(samples // 2 - slack, samples // 2 + slack):
+            weakest = math.inf
+            for piece in pieces:
+                weakest = min(weakest, _difference(piece, x - edge // 2, x - edge // 2 + edge))
+            straight = max(straight, weakest)
+            for flank in flanks:
+                best = second = 0.0
+                for piece in pieces:
+                    sides = _difference(piece, x, x - flank) + _difference(piece, x, x + flank)
+                    both = (sides - _difference(piece, x - flank, x + flank)) / 2
+                    best, second = max(best, both), max(second, min(best, both))
+                if second > ridge:
+                    ridge, middles[i] = second, x
+        scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
+    return scores, middles
+
+
+@kernel
+def _difference(tones: Floats, first: int, second: int) -> float:
+    a, b = max(min(first, len(tones) - 1), 0), max(min(second, len(tones) - 1), 0)
+    return math.sqrt(
+        (tones[a, 0] - tones[b, 0]) ** 2 + (tones[a, 1] - tones[b, 1]) ** 2 + (tones[a, 2] - tones[b, 2]) ** 2
+    )

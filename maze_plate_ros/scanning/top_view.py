@@ -14,6 +14,8 @@ PX_PER_M = 2000
 SIDE_RANGE_PX = (400, 1200)
 MESH_PX = 8
 """The lens is evaluated this far apart, and interpolated between."""
+PIXEL_ART_PX = 240
+"""No camera takes smaller pictures. They are drawings, whose pixels are enlarged as squares."""
 BLACK_LEVEL = 16
 """Added before the logarithm, so that noise in the dark does not pass for contrast."""
 TONES = np.array([[0.3, 0.5, 0.2], [0.7, -0.7, 0.0], [0.3, 0.3, -0.6]], np.float32)
@@ -38,6 +40,9 @@ class TopView:
             image = image[: len(image) // shrink * shrink, : image.shape[1] // shrink * shrink]
             image = np.asarray(cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA))
             mesh = (mesh + 0.5) / shrink - 0.5
+        elif (times := int(scale / view.px_per_m)) > 1 and max(image.shape) < PIXEL_ART_PX:
+            image = np.asarray(cv2.resize(image, None, fx=times, fy=times, interpolation=cv2.INTER_NEAREST))
+            mesh = (mesh + 0.5) * times - 0.5
         sources = cv2.resize(mesh.astype(np.float32), None, fx=MESH_PX, fy=MESH_PX)
         sources = sources[MESH_PX : MESH_PX + rows, MESH_PX : MESH_PX + columns]
         warped = cv2.remap(image, sources[..., 0], sources[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

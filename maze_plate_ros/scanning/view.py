@@ -18,7 +18,7 @@ FOCALS = np.geomspace(0.45, 4.0, 60)
 CLICK_ERROR = 0.01
 """How far from a true rectangle a person's four clicks usually are, as a share of a side."""
 MAX_MISSHAPE = 0.1
-MIN_SIDE_PX = 60
+MIN_SIDE_PX = 12
 OVERHANG = 0.015
 """How far a corner may lie outside the image, as a share of its long side."""
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from maze_plate_ros.arrays import Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M, Grid
 from maze_plate_ros.errors import InputError
@@ -23,12 +24,12 @@ BLUR_M = 0.0015
 """Blur and a wall's side add up to this much to the thickness that is seen."""
 
 
-def read_grid(top: TopView, name: str) -> Board | None:
+def read_grid(top: TopView, ball: Point | None, ball_radius_m: float, name: str) -> Board | None:
     """The coarsest grid that accounts for every wall in sight."""
     lattice, doubt = Lattice(top), None
     for columns, rows in lattice.shapes():
         cells, cell_m = lattice.straightened(columns, rows), round(sum(top.view.size) / (columns + rows), 6)
-        borders = read_borders(cells)
+        borders = read_borders(cells, ball and np.array([ball[0], top.view.size[1] - ball[1], ball_radius_m]) / cell_m)
         if (blocked := read_blocks(cells)) is not None:
             grid = Grid.of_blocks(blocked, cell_m)
             if (borders.east & ~grid.east_wall).sum() + (borders.south & ~grid.south_wall).sum() < 2:

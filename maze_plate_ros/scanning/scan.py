@@ -48,14 +48,13 @@ def scan_board(
     hidden = discs.covering(contrast.shape, DISC_MARGIN_M * floor.px_per_m)
     circles = discs.circles[discs.is_hole]
     holes = np.column_stack([floor.points(circles[:, :2], 0.0), circles[:, 2] / floor.px_per_m]).round(4)
-    snapped = read_grid(TopView.of_image(image, view, wall_height_m), name)
+    ball = ball or discs.ball
+    snapped = read_grid(TopView.of_image(image, view, wall_height_m), ball, ball_radius_m, name)
     if wall_height_m and not (snapped and snapped.grid and snapped.grid.blocked.any()):
         check_uncovered(floor, contrast, hidden)
     if snapped:
-        return Scan(replace(snapped, holes=holes, grid=None) if len(holes) else snapped, None, ball or discs.ball)
+        return Scan(replace(snapped, holes=holes, grid=None) if len(holes) else snapped, None, ball)
     found = read_free_form(floor, contrast, hidden, wall_height_m)
     if not len(found.walls) and not len(holes):
         raise InputError("no walls or holes show between the corners. Are they the corners of the playing area?")
-    return Scan(
-        Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball or discs.ball
-    )
+    return Scan(Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball)

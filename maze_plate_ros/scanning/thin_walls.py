@@ -19,6 +19,10 @@ FLANKS_CELLS = (0.12, 0.24)
 STEP_WEIGHT = 0.3
 """A straight edge with no second one beside it is more often a shadow's than a wall's."""
 FAINTEST = 0.04
+UNDER_BALL = 0.6
+"""In radii from its centre."""
+MAX_CURVED = 4.0
+"""Where every straight edge is this many times fainter than a curved one, it is only the shading of a ball."""
 
 
 class Borders(NamedTuple):
@@ -39,12 +43,16 @@ class Borders(NamedTuple):
         return float(np.clip(2 * likeness - 0.5, 0, 1).sum() / len(self.profile))
 
 
-def read_borders(cells: Cells) -> Borders:
-    """Walls and open borders are parted at the widest gap between their scores, so no contrast is assumed."""
+def read_borders(cells: Cells, ball: Floats | None) -> Borders:
+    """Walls and open borders are parted at the widest gap between their scores, so no contrast is assumed.
+
+    `ball` is its distance from the left, its distance from the top and its radius, in cells.
+    """
     strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
     edge, *flanks = (max(round(share * cells.samples), 1) for share in (EDGE_CELLS, *FLANKS_CELLS))
     scores, middles = _scores(both, cells.slack, edge, np.array(flanks))
+    scores[np.r_[*(mask.ravel() for mask in _under_ball(ball, strips[0].shape[0], strips[1].shape[0]))]] = 0
     ranked = np.sort(np.r_[scores, 0.0]) + FAINTEST
     below, gaps = np.arange(1, len(ranked)), ranked[1:] / ranked[:-1]
     split = int((np.log(gaps) * np.sqrt(below * below[::-1])).argmax())
@@ -52,6 +60,17 @@ def read_borders(cells: Cells) -> Borders:
     east, south = np.split(walls, [math.prod(strips[0].shape[:2])])
     east, south = east.reshape(strips[0].shape[:2]), south.reshape(strips[1].shape[:2]).T
     return Borders(east, south, float(gaps[split]), _profile(both[walls], middles[walls].astype(int)))
+
+
+def _under_ball(ball: Floats | None, rows: int, columns: int) -> tuple[Mask, Mask]:
+    """The upright borders, and the level ones transposed, on which the ball lies. They can carry no wall."""
+    x, y, radius = (0, 0, 0) if ball is None else ball
+
+    def near(across: float, along: float, lines: int, cells: int) -> Mask:
+        beside = np.abs(np.arange(cells) + 0.5 - along) < SPAN_CELLS / 2
+        return np.outer(beside, np.abs(np.arange(1, lines) - across) < UNDER_BALL * radius)
+
+    return near(x, y, columns, rows), near(y, x, rows, columns)
 
 
 def _strips(tones: Floats, samples: int) -> Floats:
@@ -81,12 +100,16 @@ def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floa
     """
     scores, middles, samples = np.zeros(len(strips)), np.zeros(len(strips)), strips.shape[2]
     for i, pieces in enumerate(strips):
-        straight = ridge = 0.0
-        middles[i] = samples // 2
-        for x in range(samples // 2 - slack, samples // 2 + slack):
+        straight = ridge = anywhere = 0.0
+        middles[i], strongest = samples // 2, np.zeros(PIECES)
+        for x in range(samples):
             weakest = math.inf
-            for piece in pieces:
-                weakest = min(weakest, _difference(piece, x - edge // 2, x - edge // 2 + edge))
+            for k, piece in enumerate(pieces):
+                step = _difference(piece, x - edge // 2, x - edge // 2 + edge)
+                weakest, strongest[k] = min(weakest, step), max(strongest[k], step)
+            anywhere = max(anywhere, weakest)
+            if not -slack <= x - samples // 2 < slack:
+                continue
             straight = max(straight, weakest)
             for flank in flanks:
                 best = second = 0.0
@@ -96,7 +119,8 @@ def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floa
                     best, second = max(best, both), max(second, min(best, both))
                 if second > ridge:
                     ridge, middles[i] = second, x
-        scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
+        if np.sort(strongest)[1] < MAX_CURVED * anywhere:
+            scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
     return scores, middles
 
 

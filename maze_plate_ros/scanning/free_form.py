@@ -8,8 +8,8 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.scanning.guide import trace_guide
 from maze_plate_ros.scanning.segments import fit_segments, spine
-from maze_plate_ros.scanning.top_view import TopView, grown, opened
-from maze_plate_ros.scanning.wall_mask import THINNEST_M, wall_mask
+from maze_plate_ros.scanning.top_view import TopView, disc, grown, opened
+from maze_plate_ros.scanning.wall_colour import THINNEST_M, wall_likeness
 
 PRINT_WIDTH = 0.6
 """A stroke narrower than this share of the usual wall is print, unless it is built into the walls."""
@@ -17,9 +17,14 @@ JOINT_SPACING_M = 0.06
 """Thin strokes that meet a wall this often are walls seen edge on."""
 SHORTEST_M = 0.0115
 """From tip to tip. Arrows and stars are smaller."""
-MIN_ELONGATION = 1.7
-RIM_BAND_M = 0.0035
+MIN_ELONGATION, BULK = 1.7, 1.5
+"""A solid patch that is less elongated, and this many walls wide, is a sticker or the ball."""
+SHINE_LIKENESS = 0.12
+"""A streak of shine splits a glossy wall into two thin strokes, but stays a little more like wall than floor."""
+RIM_MARGIN_M = 0.002
 """The rim itself may show this far inside the corners that were given."""
+RIM_SHADOW_M, RIM_SHADOW_SIDES = 0.007, 1 / 3
+"""A stroke that keeps this near to the rim, along this much of a side, is the rim's inner face or its shadow."""
 SEEN_HEIGHT = 0.6
 """A wall shows its top and one side, which together appear at about this share of its height."""
 
@@ -32,30 +37,36 @@ class FreeForm(NamedTuple):
 
 def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: float) -> FreeForm:
     scale = top.px_per_m
-    band = round(RIM_BAND_M * scale / 2)
+    band = round(RIM_MARGIN_M * scale)
     rim = np.pad(np.zeros(np.subtract(discs.shape, 2 * band), bool), band, constant_values=True)
-    strokes = wall_mask(contrast, ~discs & ~rim, scale)
+    likeness = wall_likeness(contrast, ~discs & ~rim, scale)
+    strokes = likeness > 0.5
     widths = np.sort(spine(strokes)[1])
     usual = float(widths[np.searchsorted(widths.cumsum(), 0.6 * widths.sum())]) if len(widths) else 0.0
-    walls = _without_marks(opened(strokes, max(PRINT_WIDTH * usual, THINNEST_M * scale)), scale)
-    guide = trace_guide(contrast, walls, discs | rim, scale)
+    least = max(PRINT_WIDTH * usual, THINNEST_M * scale)
+    thin = (strokes & ~opened(strokes, least)).view(np.uint8)
+    shine = (cv2.morphologyEx(thin, cv2.MORPH_CLOSE, disc(least)) > 0) & (likeness > SHINE_LIKENESS)
+    walls = _without_marks(opened(strokes | shine, least), usual, scale)
+    guide = trace_guide(contrast, walls | rim, discs, scale)
     if guide is None:
         walls |= _built_in(opened(strokes, THINNEST_M * scale) & ~walls, walls, scale)
     thickness = float(np.quantile(spine(walls)[1], 0.3)) if walls.any() else THINNEST_M * scale
     ends = top.points(fit_segments(walls, max(usual, thickness)), SEEN_HEIGHT * wall_height_m)
     ends = np.clip(ends, 0, top.view.size)
-    on_rim = ((ends < RIM_BAND_M).all(axis=1) | (ends > np.subtract(top.view.size, RIM_BAND_M)).all(axis=1)).any(axis=1)
+    near_rim = (np.minimum(ends, top.view.size - ends) < RIM_SHADOW_M).all(axis=1)
+    extent = np.ptp(ends, axis=1) / top.view.size
+    on_rim = (near_rim & (extent < RIM_SHADOW_SIDES) & (extent[:, ::-1] > RIM_SHADOW_SIDES)).any(axis=1)
     line = None if guide is None else top.points(guide, 0.0)
     return FreeForm(ends[~on_rim].reshape(-1, 4).round(4), round(thickness / scale, 4), line)
 
 
-def _without_marks(mask: Mask, px_per_m: float) -> Mask:
+def _without_marks(mask: Mask, usual_px: float, px_per_m: float) -> Mask:
     """Drop what stands alone and is too small or too squat for a wall."""
     count, labels = cv2.connectedComponents(mask.view(np.uint8))
     keep = np.zeros(count, bool)
     for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         width, length = sorted(side + 1 for side in cv2.minAreaRect(outline)[1])
-        squat = length < MIN_ELONGATION * width and cv2.contourArea(outline) > 0.68 * (width - 1) * (length - 1)
+        squat = max(length / MIN_ELONGATION, BULK * usual_px) < width and cv2.contourArea(outline) > 0.68 * (width - 1) * (length - 1)
         large = length > 2 * SHORTEST_M * px_per_m
         keep[labels[outline[0, 0, 1], outline[0, 0, 0]]] |= large or (length > SHORTEST_M * px_per_m and not squat)
     return np.asarray(keep[labels])

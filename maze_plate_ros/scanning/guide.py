@@ -8,7 +8,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Ints, Mask
 from maze_plate_ros.board.geometry import polyline_length, resample
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.scanning.top_view import blurred, disc, grown, magnitude
+from maze_plate_ros.scanning.top_view import blurred, disc, grown, narrow_rises
 
 WIDEST_M = 0.005
 MIN_CONTRAST = 0.1
@@ -25,7 +25,15 @@ TOLERANCE_M = 0.0007
 
 def trace_guide(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Floats | None:
     """(n, 2) the line's corners in pixels, or None without one whole line."""
-    pieces = sorted(_pieces(_ink(contrast, walls, discs, px_per_m), px_per_m), key=polyline_length)
+    brightness = blurred(contrast[..., 0], 0.8)
+    for ink_sign in (-1, 1):
+        pieces = _pieces(_ink(ink_sign * brightness, walls, discs, px_per_m), px_per_m)
+        if (line := _joined(sorted(pieces, key=polyline_length), walls, px_per_m)) is not None:
+            return line
+    return None
+
+
+def _joined(pieces: list[Floats], walls: Mask, px_per_m: float) -> Floats | None:
     if not pieces:
         return None
     line = pieces.pop()
@@ -38,12 +46,11 @@ def trace_guide(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> 
     return np.vstack([cv2.approxPolyDP(half, TOLERANCE_M * px_per_m, False)[:, 0] for half in halves], dtype=float)
 
 
-def _ink(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Mask:
-    thin = cv2.morphologyEx(magnitude(blurred(contrast, 0.8)), cv2.MORPH_TOPHAT, disc(WIDEST_M * px_per_m))
-    clear = ~(grown(walls, WALL_MARGIN_M * px_per_m) | discs)
-    marked = thin[clear & (thin > MIN_CONTRAST)]
+def _ink(inkiness: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Mask:
+    thin = narrow_rises(inkiness, grown(walls, WALL_MARGIN_M * px_per_m), disc(WIDEST_M * px_per_m)) * ~discs
+    marked = thin[thin > MIN_CONTRAST]
     limit = max(0.3 * np.quantile(marked, 0.8), MIN_CONTRAST) if len(marked) else math.inf
-    return np.asarray(clear & (thin > limit))
+    return np.asarray(thin > limit)
 
 
 def _pieces(ink: Mask, px_per_m: float) -> list[Floats]:

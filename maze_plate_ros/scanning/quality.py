@@ -8,7 +8,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.scanning.top_view import TopView, blurred, depth, grown, magnitude, opened
-from maze_plate_ros.scanning.wall_mask import has_hue
+from maze_plate_ros.scanning.wall_colour import has_hue
 
 MAX_BLUR_PX = 3.0
 """The standard deviation of the blur, in pixels of the top view."""

@@ -17,6 +17,7 @@ from maze_plate_ros.scanning.top_view import TopView
 from maze_plate_ros.scanning.view import View
 
 DISC_MARGIN_M = 0.0007
+THICKEST_M = 0.012
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,12 @@ def scan_board(
     snapped = read_grid(TopView.of_image(image, view, wall_height_m), ball, ball_radius_m, name)
     if wall_height_m and not (snapped and snapped.grid and snapped.grid.blocked.any()):
         check_uncovered(floor, contrast, hidden)
-    if snapped:
+    if snapped and (grid := snapped.grid):
+        holes = holes[[not grid.blocked[grid.cell_at(hole)[::-1]] for hole in holes]]
         return Scan(replace(snapped, holes=holes, grid=None) if len(holes) else snapped, None, ball)
     found = read_free_form(floor, contrast, hidden, wall_height_m)
+    if found.thickness_m > THICKEST_M:
+        raise InputError("the board has broad solid areas that fit no grid. Check the corners, and clear the view.")
     if not len(found.walls) and not len(holes):
         raise InputError("no walls or holes show between the corners. Are they the corners of the playing area?")
     return Scan(Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball)

@@ -21,8 +21,8 @@ STEP_WEIGHT = 0.3
 FAINTEST = 0.04
 UNDER_BALL = 0.6
 """In radii from its centre."""
-MAX_CURVED = 4.0
-"""Where every straight edge is this many times fainter than a curved one, it is only the shading of a ball."""
+UNEVEN_WEIGHT = 0.35
+"""A wall's top keeps its colour from piece to piece. Near a ball's outline, the colour changes on both sides."""
 
 
 class Borders(NamedTuple):
@@ -30,12 +30,18 @@ class Borders(NamedTuple):
     south: Mask
     gap: float
     """How many times as clear as any open border the faintest wall is."""
+    evidence: float
+    """The scores of all borders, weighted by their length. It is small on a lattice that misses walls."""
     profile: Floats
     """(samples, 3) the tones across the usual wall, less those of the floor beside it. Its top is in the middle."""
 
     @property
     def count(self) -> int:
         return int(self.east.sum() + self.south.sum())
+
+    @property
+    def share(self) -> float:
+        return self.count / (self.east.size + self.south.size)
 
     def thickness_cells(self) -> float:
         top = self.profile[len(self.profile) // 2]
@@ -59,7 +65,8 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     walls = scores + FAINTEST > math.sqrt(ranked[split] * ranked[split + 1])
     east, south = np.split(walls, [math.prod(strips[0].shape[:2])])
     east, south = east.reshape(strips[0].shape[:2]), south.reshape(strips[1].shape[:2]).T
-    return Borders(east, south, float(gaps[split]), _profile(both[walls], middles[walls].astype(int)))
+    evidence = float(np.maximum(scores - FAINTEST / 2, 0).sum() / len(east))
+    return Borders(east, south, float(gaps[split]), evidence, _profile(both[walls], middles[walls].astype(int)))
 
 
 def _under_ball(ball: Floats | None, rows: int, columns: int) -> tuple[Mask, Mask]:
@@ -100,17 +107,16 @@ def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floa
     """
     scores, middles, samples = np.zeros(len(strips)), np.zeros(len(strips)), strips.shape[2]
     for i, pieces in enumerate(strips):
-        straight = ridge = anywhere = 0.0
-        middles[i], strongest = samples // 2, np.zeros(PIECES)
-        for x in range(samples):
-            weakest = math.inf
-            for k, piece in enumerate(pieces):
-                step = _difference(piece, x - edge // 2, x - edge // 2 + edge)
-                weakest, strongest[k] = min(weakest, step), max(strongest[k], step)
-            anywhere = max(anywhere, weakest)
-            if not -slack <= x - samples // 2 < slack:
-                continue
-            straight = max(straight, weakest)
+        straight = ridge = 0.0
+        middles[i] = samples // 2
+        for x in range(samples // 2 - slack, samples // 2 + slack):
+            left, right = max(x - edge // 2, 0), min(x - edge // 2 + edge, samples - 1)
+            weakest, left_change, right_change = math.inf, 0.0, 0.0
+            for k in range(PIECES):
+                weakest = min(weakest, _difference(pieces[k], left, right))
+                left_change = max(left_change, _difference(pieces[:, left], k, PIECES // 2))
+                right_change = max(right_change, _difference(pieces[:, right], k, PIECES // 2))
+            straight = max(straight, weakest - UNEVEN_WEIGHT * min(left_change, right_change))
             for flank in flanks:
                 best = second = 0.0
                 for piece in pieces:
@@ -119,8 +125,7 @@ def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floa
                     best, second = max(best, both), max(second, min(best, both))
                 if second > ridge:
                     ridge, middles[i] = second, x
-        if np.sort(strongest)[1] < MAX_CURVED * anywhere:
-            scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
+        scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
     return scores, middles
 
 

@@ -63,6 +63,11 @@ class TopView:
         return np.asarray((flat - (0, self.view.size[1])) * (1, -1) * self.px_per_m - 0.5)
 
 
+def light_ratios(contrast: Floats) -> Floats:
+    """Differences in tone as ratios of red, green and blue. Blur leaves an edge in place only on this scale."""
+    return np.asarray(cv2.exp(cv2.transform(contrast, np.linalg.inv(TONES))))
+
+
 def magnitude(tones: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("...i,...i", tones, tones)))
 
@@ -84,6 +89,14 @@ def depth(mask: Mask) -> Floats:
 
 def grown(mask: Mask, reach_px: float) -> Mask:
     return depth(~mask) <= reach_px
+
+
+def narrow_rises(level: Floats, beside: Mask, element: Image) -> Floats:
+    """How far the level rises in strokes narrower than `element`.
+
+    What lies along the edge of `beside`, such as a wall's shadow, counts as part of one wide stroke with it.
+    """
+    return np.asarray(cv2.morphologyEx(np.where(beside, level.max(), level), cv2.MORPH_TOPHAT, element) * ~beside)
 
 
 def opened(mask: Mask, width_px: float) -> Mask:

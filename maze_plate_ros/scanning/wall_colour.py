@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Mask
-from maze_plate_ros.scanning.top_view import blurred, disc, magnitude, opened
+from maze_plate_ros.scanning.top_view import blurred, magnitude, opened
 
 MIN_CONTRAST = 0.14
 THINNEST_M = 0.0014
@@ -12,22 +12,22 @@ HUE_NOISE, HUE_OF_SHADOWS = 0.06, 0.1
 """A hue counts when it differs by more than the first, plus the second for each unit of brightness."""
 HUE_WEIGHT = 20
 COLOURED_SHARE = 0.25
-BROAD_SHADOW_M = 0.022
-HIGHLIGHT_M = 0.0016
+BROAD_SHADOW_M, DEEPEST_SHADOW = 0.026, -1.0
+FOREIGN_HUE = 0.35
+"""As a share of the walls' contrast. Stickers and balls differ by more."""
 
 
-def wall_mask(contrast: Floats, usable: Mask, px_per_m: float) -> Mask:
-    """`usable` leaves out the discs, which could outweigh the walls."""
+def wall_likeness(contrast: Floats, usable: Mask, px_per_m: float) -> Floats:
+    """0 for the floor's colour and 1 for the walls'. `usable` leaves out the discs, which could outweigh the walls."""
     tones = blurred(contrast, 0.7)
     tones[..., 0] -= _broad_shadows(tones[..., 0], px_per_m)
     samples = tones[opened(usable & (magnitude(tones) > MIN_CONTRAST), 1.5 * THINNEST_M * px_per_m)][::3]
     if not len(samples):
-        return np.zeros_like(usable)
+        return np.zeros(usable.shape)
     colour, weights = _wall_colour(samples)
     likeness = np.asarray(tones @ (colour * weights / (colour**2 @ weights)).astype(np.float32))
-    foreign = magnitude(tones[..., 1:] - likeness[..., None] * colour[1:]) > 0.35 * np.linalg.norm(colour) + HUE_NOISE
-    mask = ((likeness > 0.5) & ~foreign & usable).view(np.uint8)
-    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(HIGHLIGHT_M * px_per_m)) > 0)
+    foreign = magnitude(tones[..., 1:] - likeness[..., None] * colour[1:]) > FOREIGN_HUE * np.linalg.norm(colour) + HUE_NOISE
+    return np.asarray(likeness * (usable & ~foreign))
 
 
 def has_hue(tones: Floats) -> Mask:
@@ -37,7 +37,8 @@ def has_hue(tones: Floats) -> Mask:
 
 def _broad_shadows(brightness: Floats, px_per_m: float) -> Floats:
     element = np.ones((round(BROAD_SHADOW_M * px_per_m) | 1,) * 2, np.uint8)
-    return np.asarray(np.minimum(cv2.morphologyEx(brightness, cv2.MORPH_CLOSE, element), 0))
+    lit = cv2.dilate(brightness, element, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    return np.asarray(np.clip(cv2.erode(lit, element), DEEPEST_SHADOW, 0))
 
 
 def _wall_colour(samples: Floats) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.scanning.floor import fit_light, light_terms
 from maze_plate_ros.scanning.lattice import Cells
 from maze_plate_ros.scanning.top_view import magnitude
+from maze_plate_ros.scanning.wall_colour import has_hue
 
 PATCH_CELLS = 0.7
 PATCH_SAMPLES = 6
@@ -33,7 +34,8 @@ def read_blocks(cells: Cells) -> Mask | None:
     second_is_solid = _is_solid(second.reshape(shape))
     misses = magnitude(patches - (first_colour + second_is_solid * step)[:, None])
     share = (misses < MATCH * np.linalg.norm(step)).mean(axis=1)
-    strange = magnitude(lit - first_colour - second[:, None] * step) > MATCH * np.linalg.norm(step)
+    misfit = lit - first_colour - second[:, None] * step
+    strange = (magnitude(misfit) > MATCH * np.linalg.norm(step)) | has_hue(misfit / SHADOW_DISCOUNT)
     doubtful = (share > OPEN_SHARE) & (share < SOLID_SHARE)
     # The ball and two marked cells may have other colours.
     if doubtful.any() or strange.sum() > 3 or not (share >= SOLID_SHARE).any():

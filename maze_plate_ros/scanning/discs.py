@@ -14,14 +14,18 @@ RADII_M = (0.004, 0.016)
 EDGE_SLOPES = (0.015, 0.03)
 """Change of tone in a pixel at which an edge goes on, and at which one starts."""
 SECTORS = 36
-WHOLE_OUTLINE, MIN_OUTLINE = 0.7, 0.5
+WHOLE_OUTLINE, MIN_OUTLINE = 0.66, 0.5
 """The share of a disc's outline that must show, and that which will do for one that looks like the holes."""
 MIN_VOTES = 0.3
 MAX_CANDIDATES = 400
 RADIAL = math.cos(math.radians(14))
 HOLE_OVER_BALL = 1.12
 """A hole is wider than the ball by more than the error of measuring it."""
-DARK = -1.0
+BALL_RANGE = (0.8, 1.2)
+"""How large a shaded ball may seem, in its own radii."""
+MIN_COLOURED_HOLES = 3
+"""Fewer discs of one colour are stickers."""
+DARK = -0.7
 """Brightness against the floor's, as a logarithm."""
 ALIKE_TONE, ALIKE_SHARE, ALIKE_RADIUS = 0.25, 0.25, 0.09
 RINGS = (0.3, 0.6, 0.88, 1.2)
@@ -49,13 +53,13 @@ def find_discs(top: TopView, contrast: Floats, ball_radius_m: float) -> Discs:
     is_hole = _holes(found[:, :3], whole, contrast, ball_px) if len(found) else whole
     circles, is_hole = found[whole | is_hole, :3], is_hole[whole | is_hole]
     radii = circles[:, 2]
-    balls = circles[~is_hole & (np.abs(np.log(radii / ball_px)) < math.log(HOLE_OVER_BALL))]
-    x, y = top.points(balls[0, :2], ball_radius_m).tolist() if len(balls) == 1 else (None, None)
-    return Discs(circles, is_hole, None if x is None or y is None else (x, y))
+    balls = circles[~is_hole & (radii > BALL_RANGE[0] * ball_px) & (radii < BALL_RANGE[1] * ball_px)]
+    spots = [(x, y) for x, y in top.points(balls[:, :2], ball_radius_m).tolist()]
+    return Discs(circles, is_hole, spots[0] if len(spots) == 1 else None)
 
 
 def _holes(circles: Floats, whole: Mask, contrast: Floats, ball_px: float) -> Mask:
-    """Holes are black or have the commonest colour. One of their size with a dark gap all round holds the ball."""
+    """Holes are dark, or several share a colour. One of their size with a dark gap all round holds the ball."""
     turns = np.linspace(0, 2 * np.pi, SECTORS, endpoint=False)
     rings = np.array(RINGS)[:, None, None] * np.column_stack([np.cos(turns), np.sin(turns)])
     spots = (circles[:, None, :2] + circles[:, None, 2:] * rings.reshape(-1, 2)).astype(np.float32)
@@ -68,7 +72,7 @@ def _holes(circles: Floats, whole: Mask, contrast: Floats, ball_px: float) -> Ma
     wide = whole & (radii > HOLE_OVER_BALL * ball_px) & (sunken > MIN_OUTLINE)
     peers = (same_size & same_colour & wide).sum(axis=1)
     black = (colour[:, 0] < DARK) & (magnitude(colour[:, 1:]) < ALIKE_TONE)
-    holes = wide & (black | (peers >= max(min(peers.max(), 3), min(wide.sum(), 2))))
+    holes = wide & ((peers >= MIN_COLOURED_HOLES) | black & ((peers > 1) | (radii > BALL_RANGE[1] * ball_px)))
     ringed = whole & (sunken > RINGED_SHARE) & (np.median(gap, axis=1) < colour[:, 0] - SUNKEN_TONE)
     return np.asarray((same_size & (same_colour | ringed))[holes].any(axis=0))
 

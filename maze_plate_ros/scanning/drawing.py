@@ -46,9 +46,12 @@ def drawing_corners(image: Image) -> Floats | None:
     sides = [_outline_width(lines) for lines in (boxed.T, boxed.T[::-1], boxed, boxed[::-1])]
     if np.count_nonzero(sides) < 2:
         return None
+    inset = np.zeros(4)
     if boxed.mean() < LINE_ART_INK:
-        left, right, top, bottom = left + sides[0], right - sides[1], top + sides[2], bottom - sides[3]
-    corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]]) - 0.5
+        # On a page the outline is drawn along the lattice like any wall. Around a bare board it is the rim.
+        inset = np.array(sides) * (0.5 if boxed.shape != ink.shape else 1.0)
+    x0, x1, y0, y1 = (left, right, top, bottom) + inset * (1, -1, 1, -1) - 0.5
+    corners = np.array([[x0, y1], [x1, y1], [x1, y0], [x0, y0]])
     return corners if is_drawing(image, corners) else None
 
 

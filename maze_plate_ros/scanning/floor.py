@@ -8,8 +8,14 @@ from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
 
 SAMPLES_A_SIDE = 64
 SAME_TONE = 0.15
+HUE_EMPHASIS = np.array([1, 2, 2], np.float32)
+"""Light changes a surface's hue less than its brightness."""
 LOCAL_SAMPLES = 3.0
 """Soft shadows and glare are followed over this distance."""
+
+
+def same_tone(difference: Floats) -> Mask:
+    return np.asarray(magnitude(difference * HUE_EMPHASIS) < SAME_TONE)
 
 
 def light_terms(rows: int, columns: int) -> Floats:
@@ -30,12 +36,12 @@ def floor_contrast(top: TopView) -> Floats:
     small = cv2.blur(top.tones, (3, 3))[step // 2 :: step, step // 2 :: step]
     tones, terms = small.reshape(-1, 3), light_terms(*small.shape[:2])
     few = tones[::13]
-    floor = few[(magnitude(few - few[:, None]) < SAME_TONE).sum(axis=1).argmax()]
+    floor = few[same_tone(few - few[:, None]).sum(axis=1).argmax()]
     for _ in range(5):
-        floor = fit_light(terms, tones, magnitude(tones - floor) < SAME_TONE)
+        floor = fit_light(terms, tones, same_tone(tones - floor))
     field = floor.reshape(small.shape).astype(np.float32)
     for _ in range(3):
-        weight = (magnitude(small - field) < SAME_TONE).astype(np.float32)
+        weight = same_tone(small - field).astype(np.float32)
         total = blurred(weight, LOCAL_SAMPLES)[..., None] + 0.02
         field += blurred((small - field) * weight[..., None], LOCAL_SAMPLES) / total
     return np.asarray(top.tones - cv2.resize(field, top.tones.shape[1::-1]))

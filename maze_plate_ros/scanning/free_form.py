@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Mask
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.scanning.guide import trace_guide
 from maze_plate_ros.scanning.segments import fit_segments, spine
 from maze_plate_ros.scanning.top_view import TopView, disc, grown, opened
@@ -25,6 +26,8 @@ RIM_MARGIN_M = 0.002
 """The rim itself may show this far inside the corners that were given."""
 RIM_SHADOW_M, RIM_SHADOW_SIDES = 0.007, 1 / 3
 """A stroke that keeps this near to the rim, along this much of a side, is the rim's inner face or its shadow."""
+THICKEST_M, MAX_SPREAD_M = 0.012, 0.006
+"""A board's walls have one thickness. Their sides add less than the second to it."""
 SEEN_HEIGHT = 0.6
 """A wall shows its top and one side, which together appear at about this share of its height."""
 
@@ -44,10 +47,11 @@ def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: f
     widths = np.sort(spine(strokes)[1])
     usual = float(widths[np.searchsorted(widths.cumsum(), 0.6 * widths.sum())]) if len(widths) else 0.0
     least = max(PRINT_WIDTH * usual, THINNEST_M * scale)
-    thin = (strokes & ~opened(strokes, least)).view(np.uint8)
-    shine = (cv2.morphologyEx(thin, cv2.MORPH_CLOSE, disc(least)) > 0) & (likeness > SHINE_LIKENESS)
+    streaks = _gaps(strokes & ~opened(strokes, least), least) & ~strokes
+    shine = _gaps(strokes, least) & grown(streaks, least) & (likeness > SHINE_LIKENESS)
     walls = _without_marks(opened(strokes | shine, least), usual, scale)
     guide = trace_guide(contrast, walls | rim, discs, scale)
+    _check_widths(spine(walls)[1] / scale)
     if guide is None:
         walls |= _built_in(opened(strokes, THINNEST_M * scale) & ~walls, walls, scale)
     thickness = float(np.quantile(spine(walls)[1], 0.3)) if walls.any() else THINNEST_M * scale
@@ -58,6 +62,21 @@ def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: f
     on_rim = (near_rim & (extent < RIM_SHADOW_SIDES) & (extent[:, ::-1] > RIM_SHADOW_SIDES)).any(axis=1)
     line = None if guide is None else top.points(guide, 0.0)
     return FreeForm(ends[~on_rim].reshape(-1, 4).round(4), round(thickness / scale, 4), line)
+
+
+def _check_widths(widths_m: Floats) -> None:
+    if not len(widths_m):
+        return
+    narrow, wide = np.quantile(widths_m, (0.15, 0.8))
+    if narrow > THICKEST_M or wide - narrow > MAX_SPREAD_M:
+        raise InputError(
+            "the walls cannot be told from their shadows, or from solid areas that fit no grid. "
+            "Light the board from above, clear the view, and check the corners."
+        )
+
+
+def _gaps(mask: Mask, width_px: float) -> Mask:
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_BLACKHAT, disc(width_px)) > 0)
 
 
 def _without_marks(mask: Mask, usual_px: float, px_per_m: float) -> Mask:

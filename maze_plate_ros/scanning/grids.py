@@ -16,12 +16,12 @@ from maze_plate_ros.scanning.top_view import TopView, grown, magnitude, narrow_r
 
 MIN_GAP = 1.4
 """The faintest wall must be this many times as clear as the clearest open border."""
-MIN_WALL_SHARE = 0.15
-"""With walls on fewer of its borders, a board could be on a grid by chance."""
+MIN_WALL_SHARE, MANY_WALLS = 0.15, 20
+"""With walls on a smaller share of its borders, and fewer in all, a board could be on a grid by chance."""
 MAZE_WALL_SHARE, MIN_CELL_RADII = 0.3, 2.4
 """With walls on this many borders of cells that the ball fits, it is a grid even if it cannot be read."""
-MIN_EVIDENCE = 0.6
-"""A lattice that the best one merely subdivides is the true one if it has this share of its evidence."""
+MIN_EVIDENCE, DIVISOR_EVIDENCE = 0.85, 0.6
+"""The share of the best lattice's evidence that a coarser one needs, and less if the best merely subdivides it."""
 MAX_THICKNESS_CELLS = 0.25
 STRAY_CONTRAST, STRAY_HUE = 0.6, 0.35
 """As shares of the walls' own contrast. A solution drawn in another colour is no wall."""
@@ -39,13 +39,15 @@ def read_grid(top: TopView, ball: Point | None, ball_radius_m: float, name: str)
         readings.append((cells, cell_m, read_borders(cells, in_cells)))
     for cells, cell_m, borders in readings:
         best = max((other for *_, other in readings), key=lambda other: other.evidence)
-        if len(best.east) % len(borders.east) or borders.evidence < MIN_EVIDENCE * best.evidence:
+        divides = len(best.east) % len(borders.east) == 0
+        if borders.evidence < (DIVISOR_EVIDENCE if divides else MIN_EVIDENCE) * best.evidence:
             continue
         if (blocked := read_blocks(cells)) is not None:
             grid = Grid.of_blocks(blocked, cell_m)
             if (borders.east & ~grid.east_wall).sum() + (borders.south & ~grid.south_wall).sum() < 2:
                 return Board.of_grid(name, grid, None, [])
-        if borders.count < 3 or borders.share < MIN_WALL_SHARE or _has_strays(cells, borders):
+        by_design = borders.share >= MIN_WALL_SHARE or (borders.count >= MANY_WALLS and borders.gap >= 2 * MIN_GAP)
+        if borders.count < 3 or not by_design or _has_strays(cells, borders):
             continue
         grid = Grid.of_walls(borders.east, borders.south, cell_m)
         if borders.gap >= MIN_GAP:

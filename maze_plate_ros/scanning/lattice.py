@@ -9,8 +9,6 @@ from maze_plate_ros.arrays import Floats
 from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
 
 MIN_CELL_PX = 6
-MAX_SAMPLES = 32
-"""Pixels a side of a straightened cell."""
 MAX_OBLONG = 0.03
 """How far from square a cell may be."""
 MIN_RHYTHM = 0.15
@@ -23,6 +21,8 @@ SWAY_CELLS = 1.5
 STIFFNESS = 0.15
 SLACK_CELLS, SLACK_PX = 0.22, 9
 """The lattice moves by the lesser of these at most, and a wall may lie as far again from its line."""
+THICK_WALL_CELLS = 0.16
+"""The faces of a thick wall are this far from its line, however large the cell."""
 
 
 class Cells(NamedTuple):
@@ -50,18 +50,21 @@ class Lattice:
         columns, rows = columns[square], rows[square]
         rhythm = (_rhythms(self._edges[0])[columns] + _rhythms(self._edges[1])[rows]) / 2
         best = [i for i in np.argsort(-rhythm)[:BEST_RHYTHMS] if rhythm[i] > max(MIN_RHYTHM, rhythm.max() / 2)]
-        # The two faces of a wall, or a wall and its shadow, can beat at twice or thrice the true pitch.
-        shapes = {(c // k, r // k) for c, r in zip(columns[best], rows[best], strict=True) for k in (1, 2, 3)
-                  if c % k == r % k == 0 and c > k}  # fmt: skip
-        return sorted((int(c), int(r)) for c, r in shapes)
+        # The two faces of a wall, a wall and its shadow, or a hairline can beat at a multiple of the true pitch.
+        shapes = list(zip(columns.tolist(), rows.tolist(), strict=True))
+        return [
+            (c, r)
+            for (c, r), own in zip(shapes, rhythm.tolist(), strict=True)
+            if any(shapes[i] == (2 * c, 2 * r) or own > MIN_RHYTHM and shapes[i][0] % c == 0 for i in best)
+        ]
 
     def straightened(self, columns: int, rows: int) -> Cells:
         cell_px = self._tones.shape[1] / columns
-        samples, slack = min(4 * round(cell_px / 4), MAX_SAMPLES), min(SLACK_CELLS, SLACK_PX / cell_px)
+        samples, slack = 4 * round(cell_px / 4), min(SLACK_CELLS, SLACK_PX / cell_px)
         across = _sources(self._edges[0], columns, rows, samples, slack)
         down = np.asarray(cv2.transpose(_sources(self._edges[1], rows, columns, samples, slack)))
         tones = cv2.remap(self._tones, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return Cells(np.asarray(tones), samples, max(round(slack * samples), 2))
+        return Cells(np.asarray(tones), samples, max(round(max(slack, THICK_WALL_CELLS) * samples), 2))
 
 
 def _upright_edges(tones: Floats) -> Floats:

@@ -1,62 +1,56 @@
-"""Refusing pictures in which walls could be missed: blurred ones, and those with something in the way."""
+"""Refusing pictures in which walls could be missed: blurred, cut off, or showing no floor."""
 
 import math
 
 import cv2
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Mask
+from maze_plate_ros.arrays import Floats
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.scanning.top_view import TopView, blurred, depth, grown, magnitude, opened
-from maze_plate_ros.scanning.wall_colour import has_hue
+from maze_plate_ros.scanning.floor import SAME_TONE
+from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
+from maze_plate_ros.scanning.view import View
 
 MAX_BLUR_PX = 3.0
 """The standard deviation of the blur, in pixels of the top view."""
 PROBE_BLURS_PX = (1.0, 3.0)
-STRONGEST_SHARE = 0.02
-FINGER_M = 0.014
-MIN_COVER_M2 = 0.0006
-"""Larger than a sticker, and smaller than a finger that reaches past the first wall."""
-MIN_CONTRAST = 0.08
-FLAT_SLOPE = 0.02
-"""Change of tone in a pixel."""
-WALL_REACH_M = 0.006
-MAX_BARE_DETAIL = 0.02
+FAINT_EDGES = 1.0
+SHAKEN_SLOPE = 0.35
+"""Shake flattens the steepest edges in one direction to less than this share of those in another."""
+STEEPEST = 20
+EDGE_PX = 2
+MIN_FLOOR_SHARE = 0.2
 
 
 def check_sharp(top: TopView) -> None:
-    """Blurring a sharp edge flattens it greatly, and a blurred one hardly at all. Shake blurs only one way."""
+    """Blurring a sharp edge flattens it greatly, and a blurred one hardly at all."""
     light = np.exp(top.tones[..., 0])
-    fine, coarse = (blurred(light, sigma) for sigma in PROBE_BLURS_PX)
-    for order in ((1, 0), (0, 1)):
-        sharp, soft = (np.abs(cv2.Sobel(each, -1, *order))[::2, ::2] for each in (fine, coarse))
-        ratio = (np.quantile(sharp, 1 - STRONGEST_SHARE / 2) + 1) / (np.quantile(soft, 1 - STRONGEST_SHARE / 2) + 1)
-        if ratio < math.hypot(MAX_BLUR_PX, PROBE_BLURS_PX[1]) / math.hypot(MAX_BLUR_PX, PROBE_BLURS_PX[0]) < soft.max():
-            raise InputError(
-                "the picture is too blurred to show the walls. Focus the camera, hold it still, or move it closer."
-            )
+    fine, coarse = (_slopes(blurred(light, sigma)) for sigma in PROBE_BLURS_PX)
+    sharp, soft = (np.square(np.square(slopes)).mean(axis=1) + FAINT_EDGES for slopes in (fine, coarse))
+    # Across an edge, the fourth power of the slope sums to the inverse cube of the edge's width.
+    widening = math.hypot(MAX_BLUR_PX, PROBE_BLURS_PX[1]) / math.hypot(MAX_BLUR_PX, PROBE_BLURS_PX[0])
+    unfocused = (soft > 2 * FAINT_EDGES) & (np.cbrt(sharp / soft) < widening)
+    steepest = np.partition(np.abs(fine), -STEEPEST)[:, -STEEPEST]
+    if unfocused.any() or steepest.min() < SHAKEN_SLOPE * steepest.max():
+        raise InputError(
+            "the picture is too blurred to show the walls. Focus the camera, hold it still, or move it closer."
+        )
 
 
-def check_uncovered(top: TopView, contrast: Floats, discs: Mask) -> None:
-    """A broad patch that is not floor is in the way, unless it is mere shade with the board showing through."""
-    tones, scale = blurred(contrast, 1.5)[::2, ::2], top.px_per_m / 2
-    patches = (magnitude(tones) > MIN_CONTRAST) & ~discs[::2, ::2]
-    slope = np.hypot(*(magnitude(np.asarray(cv2.Sobel(tones, -1, *order, scale=1 / 16))) for order in ((1, 0), (0, 1))))
-    flat = slope < max(FLAT_SLOPE, 2 * np.quantile(slope, 0.25))
-    broad = opened(patches & flat, 0.7 * FINGER_M * scale)
-    closed = depth(grown(broad, WALL_REACH_M * scale)) > WALL_REACH_M * scale
-    count, labels, boxes, centres = cv2.connectedComponentsWithStats(closed.view(np.uint8))
-    for label in range(1, count):
-        if boxes[label, cv2.CC_STAT_AREA] < MIN_COVER_M2 * scale**2:
-            continue
-        patch = labels == label
-        if depth(patch).max() < FINGER_M * scale / 2:
-            continue
-        outline = grown(patch, 2) & ~patch
-        bare = (~flat[patch]).mean() < MAX_BARE_DETAIL and (~flat[outline]).mean() > 0.8
-        if bare or has_hue(np.median(tones[patch], axis=0)):
-            u, v = top.view.pixels(top.points(2 * centres[label], 0.0))
-            raise InputError(
-                f"something covers the board near pixel {u:.0f},{v:.0f}: a hand, glare or a deep shadow? "
-                "Clear the view and take the picture again."
-            )
+def check_framed(view: View) -> None:
+    """A side that runs along the picture's edge was probably cut there, unless the picture is trimmed to all four."""
+    u, v = view.corners.T
+    margins = np.array([u, v, view.lens.width - 1 - u, view.lens.height - 1 - v])
+    if 0 < ((margins < EDGE_PX).sum(axis=1) > 1).sum() < 4:
+        raise InputError("the board runs off the edge of the picture. Is it cropped? It must show the whole rim.")
+
+
+def check_floor(contrast: Floats) -> None:
+    if (magnitude(contrast[::4, ::4]) < SAME_TONE).mean() < MIN_FLOOR_SHARE:
+        raise InputError("no plain floor shows between the corners. Are they the corners of the playing area?")
+
+
+def _slopes(light: Floats) -> Floats:
+    """(4, n) along both axes and both diagonals."""
+    x, y = (cv2.Sobel(light, -1, *order)[::2, ::2].ravel() for order in ((1, 0), (0, 1)))
+    return np.array([x, y, (x + y) * 0.5**0.5, (x - y) * 0.5**0.5])

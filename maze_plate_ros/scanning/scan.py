@@ -12,12 +12,12 @@ from maze_plate_ros.scanning.discs import find_discs
 from maze_plate_ros.scanning.floor import floor_contrast
 from maze_plate_ros.scanning.free_form import read_free_form
 from maze_plate_ros.scanning.grids import read_grid
-from maze_plate_ros.scanning.quality import check_sharp, check_uncovered
+from maze_plate_ros.scanning.quality import check_floor, check_framed, check_sharp
+from maze_plate_ros.scanning.covers import check_posts, check_uncovered
 from maze_plate_ros.scanning.top_view import TopView
 from maze_plate_ros.scanning.view import View
 
 DISC_MARGIN_M = 0.0007
-THICKEST_M = 0.012
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,21 +44,26 @@ def scan_board(
     view.check_whole()
     floor = TopView.of_image(image, view, 0.0)
     check_sharp(floor)
+    if photographed := wall_height_m > 0:
+        check_framed(view)
     contrast = floor_contrast(floor)
+    check_floor(contrast)
     discs = find_discs(floor, contrast, ball_radius_m)
-    hidden = discs.covering(contrast.shape, DISC_MARGIN_M * floor.px_per_m)
+    ball, hidden = ball or discs.ball, discs.covering(contrast.shape, DISC_MARGIN_M * floor.px_per_m)
     circles = discs.circles[discs.is_hole]
     holes = np.column_stack([floor.points(circles[:, :2], 0.0), circles[:, 2] / floor.px_per_m]).round(4)
-    ball = ball or discs.ball
+
     snapped = read_grid(TopView.of_image(image, view, wall_height_m), ball, ball_radius_m, name)
-    if wall_height_m and not (snapped and snapped.grid and snapped.grid.blocked.any()):
-        check_uncovered(floor, contrast, hidden)
     if snapped and (grid := snapped.grid):
+        if photographed and not grid.blocked.any():
+            check_posts(floor, grid)
+            check_uncovered(floor, contrast, hidden)
         holes = holes[[not grid.blocked[grid.cell_at(hole)[::-1]] for hole in holes]]
+        # A board file's grid has no holes, so such a board keeps only the snapped walls.
         return Scan(replace(snapped, holes=holes, grid=None) if len(holes) else snapped, None, ball)
+    if photographed:
+        check_uncovered(floor, contrast, hidden)
     found = read_free_form(floor, contrast, hidden, wall_height_m)
-    if found.thickness_m > THICKEST_M:
-        raise InputError("the board has broad solid areas that fit no grid. Check the corners, and clear the view.")
     if not len(found.walls) and not len(holes):
         raise InputError("no walls or holes show between the corners. Are they the corners of the playing area?")
     return Scan(Board(name, view.size, found.thickness_m, found.walls, None, (), holes), found.guide, ball)

@@ -19,8 +19,8 @@ FLANKS_CELLS = (0.12, 0.24)
 STEP_WEIGHT = 0.3
 """A straight edge with no second one beside it is more often a shadow's than a wall's."""
 FAINTEST = 0.04
-UNDER_BALL = 0.6
-"""In radii from its centre."""
+UNDER_BALL, BESIDE_BALL, BESIDE_BALL_SCORE = 0.5, 1.15, 0.35
+"""In radii from the ball's centre: no wall lies within the first, nor within the second one that is this faint."""
 UNEVEN_WEIGHT = 0.35
 """A wall's top keeps its colour from piece to piece. Near a ball's outline, the colour changes on both sides."""
 
@@ -58,7 +58,10 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
     edge, *flanks = (max(round(share * cells.samples), 1) for share in (EDGE_CELLS, *FLANKS_CELLS))
     scores, middles = _scores(both, cells.slack, edge, np.array(flanks))
-    scores[np.r_[*(mask.ravel() for mask in _under_ball(ball, strips[0].shape[0], strips[1].shape[0]))]] = 0
+    if ball is not None:
+        radii = _distances_from(ball[0], ball[1], len(strips[0]), len(strips[1])) / ball[2]
+        weak = scores < BESIDE_BALL_SCORE * np.quantile(scores, 0.8)
+        scores[(radii < UNDER_BALL) | (radii < BESIDE_BALL) & weak] = 0
     ranked = np.sort(np.r_[scores, 0.0]) + FAINTEST
     below, gaps = np.arange(1, len(ranked)), ranked[1:] / ranked[:-1]
     split = int((np.log(gaps) * np.sqrt(below * below[::-1])).argmax())
@@ -69,15 +72,13 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     return Borders(east, south, float(gaps[split]), evidence, _profile(both[walls], middles[walls].astype(int)))
 
 
-def _under_ball(ball: Floats | None, rows: int, columns: int) -> tuple[Mask, Mask]:
-    """The upright borders, and the level ones transposed, on which the ball lies. They can carry no wall."""
-    x, y, radius = (0, 0, 0) if ball is None else ball
-
-    def near(across: float, along: float, lines: int, cells: int) -> Mask:
-        beside = np.abs(np.arange(cells) + 0.5 - along) < SPAN_CELLS / 2
-        return np.outer(beside, np.abs(np.arange(1, lines) - across) < UNDER_BALL * radius)
-
-    return near(x, y, columns, rows), near(y, x, rows, columns)
+def _distances_from(x: float, y: float, rows: int, columns: int) -> Floats:
+    """To the middle part of each border, in the order of their scores."""
+    distances = []
+    for across, along, lines, cells in ((x, y, columns, rows), (y, x, rows, columns)):
+        beyond = np.maximum(np.abs(np.arange(cells) + 0.5 - along) - SPAN_CELLS / PIECES, 0)
+        distances.append(np.hypot(beyond[:, None], np.arange(1, lines) - across).ravel())
+    return np.concatenate(distances)
 
 
 def _strips(tones: Floats, samples: int) -> Floats:

@@ -119,7 +119,7 @@ def _misshape(pose: Floats) -> float:
 
 
 def _check_inside(pixels: Floats, width: int, height: int) -> None:
-    slack = OVERHANG * max(width, height)
+    slack = max(OVERHANG * max(width, height), 1)
     for number, (u, v) in enumerate(pixels.tolist(), 1):
         if not (-slack <= u <= width + slack and -slack <= v <= height + slack):
             raise InputError(

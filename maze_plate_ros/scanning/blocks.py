@@ -19,6 +19,8 @@ MATCH = 0.45
 """A sample has a solid cell's colour if it is this near, as a share of the way to the floor's."""
 SOLID_SHARE, OPEN_SHARE = 0.8, 0.65
 """A solid cell has that colour nearly all over. Less than the second is the ball, a shadow or a wall's side."""
+MAX_STRANGE = 4
+"""Two marked cells and two under the ball may have other colours."""
 CLEAR_MAJORITY = 2 / 3
 
 
@@ -37,8 +39,7 @@ def read_blocks(cells: Cells) -> Mask | None:
     misfit = lit - first_colour - second[:, None] * step
     strange = (magnitude(misfit) > MATCH * np.linalg.norm(step)) | has_hue(misfit / SHADOW_DISCOUNT)
     doubtful = (share > OPEN_SHARE) & (share < SOLID_SHARE)
-    # The ball and two marked cells may have other colours.
-    if doubtful.any() or strange.sum() > 3 or not (share >= SOLID_SHARE).any():
+    if doubtful.any() or strange.sum() > MAX_STRANGE or not (share >= SOLID_SHARE).any():
         return None
     return np.asarray(share >= SOLID_SHARE).reshape(shape)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Mask
+from maze_plate_ros.arrays import Floats, Ints, Mask
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.scanning.guide import trace_guide
 from maze_plate_ros.scanning.segments import fit_segments, spine
@@ -16,9 +16,10 @@ PRINT_WIDTH = 0.6
 """A stroke narrower than this share of the usual wall is print, unless it is built into the walls."""
 JOINT_SPACING_M = 0.06
 """Thin strokes that meet a wall this often are walls seen edge on."""
+STRAIGHT_M = 0.004
 SHORTEST_M = 0.0115
 """From tip to tip. Arrows and stars are smaller."""
-MIN_ELONGATION, BULK = 1.7, 1.5
+MIN_ELONGATION, BULK, SOLID_SHARE = 1.7, 1.5, 0.7
 """A solid patch that is less elongated, and this many walls wide, is a sticker or the ball."""
 SHINE_LIKENESS = 0.12
 """A streak of shine splits a glossy wall into two thin strokes, but stays a little more like wall than floor."""
@@ -81,19 +82,28 @@ def _gaps(mask: Mask, width_px: float) -> Mask:
 
 def _without_marks(mask: Mask, usual_px: float, px_per_m: float) -> Mask:
     """Drop what stands alone and is too small or too squat for a wall."""
-    count, labels = cv2.connectedComponents(mask.view(np.uint8))
-    keep = np.zeros(count, bool)
-    for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        width, length = sorted(side + 1 for side in cv2.minAreaRect(outline)[1])
-        squat = max(length / MIN_ELONGATION, BULK * usual_px) < width and cv2.contourArea(outline) > 0.68 * (width - 1) * (length - 1)
-        large = length > 2 * SHORTEST_M * px_per_m
-        keep[labels[outline[0, 0, 1], outline[0, 0, 0]]] |= large or (length > SHORTEST_M * px_per_m and not squat)
-    return np.asarray(keep[labels])
+    labels, (width, length, area) = _parts(mask)
+    squat = (width > np.maximum(length / MIN_ELONGATION, BULK * usual_px)) & (area > SOLID_SHARE * width * length)
+    shortest = SHORTEST_M * px_per_m
+    return np.asarray(((length > 2 * shortest) | (length > shortest) & ~squat)[labels])
 
 
 def _built_in(thin: Mask, walls: Mask, px_per_m: float) -> Mask:
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(thin.view(np.uint8))
+    """The thin strokes that are walls after all: they are joined to others, or are one straight piece."""
+    labels, sizes = _parts(thin)
+    width, length = sizes[:2] / px_per_m
     _, touches = cv2.connectedComponents((thin & grown(walls, 2)).view(np.uint8))
-    joints = np.bincount(labels.ravel()[np.unique(touches, return_index=True)[1][1:]], minlength=count)
-    extent = (boxes[:, 2] + boxes[:, 3]) / px_per_m
-    return np.asarray(thin & ((extent > SHORTEST_M / 2) & (extent < joints * JOINT_SPACING_M))[labels])
+    joints = np.bincount(labels.ravel()[np.unique(touches, return_index=True)[1][1:]], minlength=len(width))
+    joined = (length > SHORTEST_M / 2) & (length + width < joints * JOINT_SPACING_M)
+    return np.asarray((joined | (length > SHORTEST_M) & (width < STRAIGHT_M))[labels])
+
+
+def _parts(mask: Mask) -> tuple[Ints, Floats]:
+    """A label for each pixel, and (3, labels) the width, length and area of each part. The background's are 0."""
+    count, labels = cv2.connectedComponents(mask.view(np.uint8))
+    sizes = np.zeros((3, count))
+    for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        label = labels[outline[0, 0, 1], outline[0, 0, 0]]
+        sizes[:2, label] = np.maximum(sizes[:2, label], np.sort(cv2.minAreaRect(outline)[1]) + 1)
+    sizes[2, 1:] = np.bincount(labels[mask], minlength=count)[1:]
+    return np.asarray(labels), sizes

@@ -22,7 +22,7 @@ MAZE_WALL_SHARE, MIN_CELL_RADII = 0.3, 2.4
 """With walls on this many borders of cells that the ball fits, it is a grid even if it cannot be read."""
 MIN_EVIDENCE, DIVISOR_EVIDENCE = 0.85, 0.6
 """The share of the best lattice's evidence that a coarser one needs, and less if the best merely subdivides it."""
-MAX_THICKNESS_CELLS = 0.25
+MAX_SCATTER, MAX_THICKNESS_CELLS = 0.06, 0.25
 STRAY_CONTRAST, STRAY_HUE = 0.6, 0.35
 """As shares of the walls' own contrast. A solution drawn in another colour is no wall."""
 STRAY_CELLS, STRAY_ELONGATION = 0.5, 3.0
@@ -47,7 +47,8 @@ def read_grid(top: TopView, ball: Point | None, ball_radius_m: float, name: str)
             if (borders.east & ~grid.east_wall).sum() + (borders.south & ~grid.south_wall).sum() < 2:
                 return Board.of_grid(name, grid, None, [])
         by_design = borders.share >= MIN_WALL_SHARE or (borders.count >= MANY_WALLS and borders.gap >= 2 * MIN_GAP)
-        if borders.count < 3 or not by_design or _has_strays(cells, borders):
+        scattered = borders.scatter > max(MAX_SCATTER, 1.1 / cells.samples)
+        if borders.count < 3 or not by_design or scattered or _has_strays(cells, borders):
             continue
         grid = Grid.of_walls(borders.east, borders.south, cell_m)
         if borders.gap >= MIN_GAP:

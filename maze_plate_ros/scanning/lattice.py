@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats
-from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
+from maze_plate_ros.scanning.top_view import PX_PER_M, TopView, blurred, magnitude
 
 MIN_CELL_PX = 6
 MAX_OBLONG = 0.03
@@ -19,7 +19,7 @@ NOISE_MEDIANS = 3
 SWAY_CELLS = 1.5
 """The lattice bends no more sharply than over this distance."""
 STIFFNESS = 0.15
-SLACK_CELLS, SLACK_PX = 0.22, 9
+SLACK_CELLS, SLACK_M = 0.22, 0.0045
 """The lattice moves by the lesser of these at most, and a wall may lie as far again from its line."""
 THICK_WALL_CELLS = 0.16
 """The faces of a thick wall are this far from its line, however large the cell."""
@@ -38,7 +38,7 @@ class Lattice:
     """Straight edges along x and along y, which on a grid repeat at the pitch of its cells."""
 
     def __init__(self, top: TopView) -> None:
-        self._tones = top.tones
+        self._tones, self._slack_px = top.tones, SLACK_M * max(top.px_per_m, PX_PER_M)
         self._edges = _upright_edges(top.tones), _upright_edges(np.asarray(cv2.transpose(top.tones)))
 
     def shapes(self) -> list[tuple[int, int]]:
@@ -55,12 +55,12 @@ class Lattice:
         return [
             (c, r)
             for (c, r), own in zip(shapes, rhythm.tolist(), strict=True)
-            if any(shapes[i] == (2 * c, 2 * r) or own > MIN_RHYTHM and shapes[i][0] % c == 0 for i in best)
+            if any(shapes[i] == (2 * c, 2 * r) or (own > MIN_RHYTHM and shapes[i][0] % c == 0) for i in best)
         ]
 
     def straightened(self, columns: int, rows: int) -> Cells:
         cell_px = self._tones.shape[1] / columns
-        samples, slack = 4 * round(cell_px / 4), min(SLACK_CELLS, SLACK_PX / cell_px)
+        samples, slack = 4 * round(cell_px / 4), min(SLACK_CELLS, self._slack_px / cell_px)
         across = _sources(self._edges[0], columns, rows, samples, slack)
         down = np.asarray(cv2.transpose(_sources(self._edges[1], rows, columns, samples, slack)))
         tones = cv2.remap(self._tones, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

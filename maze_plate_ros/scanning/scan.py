@@ -8,12 +8,12 @@ from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.images import check_exposure
+from maze_plate_ros.scanning.covers import check_posts, check_uncovered
 from maze_plate_ros.scanning.discs import find_discs
 from maze_plate_ros.scanning.floor import floor_contrast
 from maze_plate_ros.scanning.free_form import read_free_form
 from maze_plate_ros.scanning.grids import read_grid
 from maze_plate_ros.scanning.quality import check_floor, check_framed, check_sharp
-from maze_plate_ros.scanning.covers import check_posts, check_uncovered
 from maze_plate_ros.scanning.top_view import TopView
 from maze_plate_ros.scanning.view import View
 

@@ -9,6 +9,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.scanning.lattice import Cells
+from maze_plate_ros.scanning.top_view import magnitude
 
 PIECES = 5
 """A border is judged in this many pieces. A ball or a shadow's tip marks some of them, and a wall marks all."""
@@ -18,8 +19,10 @@ FLANKS_CELLS = (0.12, 0.24)
 """How far to either side a wall's colour is compared with the floor's."""
 STEP_WEIGHT = 0.3
 """A straight edge with no second one beside it is more often a shadow's than a wall's."""
+MAX_PATCH_EDGES = 8
+"""So few steps to a colour that lasts to the cell's middle are the edges of marks on the start and the goal."""
 FAINTEST = 0.04
-UNDER_BALL, BESIDE_BALL, BESIDE_BALL_SCORE = 0.5, 1.15, 0.35
+UNDER_BALL, BESIDE_BALL, BESIDE_BALL_SCORE = 0.5, 1.6, 0.3
 """In radii from the ball's centre: no wall lies within the first, nor within the second one that is this faint."""
 UNEVEN_WEIGHT = 0.35
 """A wall's top keeps its colour from piece to piece. Near a ball's outline, the colour changes on both sides."""
@@ -32,6 +35,8 @@ class Borders(NamedTuple):
     """How many times as clear as any open border the faintest wall is."""
     evidence: float
     """The scores of all borders, weighted by their length. It is small on a lattice that misses walls."""
+    scatter: float
+    """How far the walls usually lie from their lines, in cells, beyond what they all share."""
     profile: Floats
     """(samples, 3) the tones across the usual wall, less those of the floor beside it. Its top is in the middle."""
 
@@ -57,7 +62,13 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
     edge, *flanks = (max(round(share * cells.samples), 1) for share in (EDGE_CELLS, *FLANKS_CELLS))
-    scores, middles = _scores(both, cells.slack, edge, np.array(flanks))
+    straight, ridge, middles = _measure(both, cells.slack, edge, np.array(flanks))
+    scores = np.clip(ridge, STEP_WEIGHT * straight, straight)
+    evidence = float(np.maximum(scores - FAINTEST / 2, 0).sum() / len(strips[0]))
+    lasting = magnitude((both[:, :, 0] - both[:, :, -1]).mean(axis=1)) > straight / 2
+    patch_edges = lasting & (scores > np.maximum(2 * ridge, FAINTEST))
+    if patch_edges.sum() <= MAX_PATCH_EDGES:
+        scores[patch_edges] = ridge[patch_edges]
     if ball is not None:
         radii = _distances_from(ball[0], ball[1], len(strips[0]), len(strips[1])) / ball[2]
         weak = scores < BESIDE_BALL_SCORE * np.quantile(scores, 0.8)
@@ -68,8 +79,11 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     walls = scores + FAINTEST > math.sqrt(ranked[split] * ranked[split + 1])
     east, south = np.split(walls, [math.prod(strips[0].shape[:2])])
     east, south = east.reshape(strips[0].shape[:2]), south.reshape(strips[1].shape[:2]).T
-    evidence = float(np.maximum(scores - FAINTEST / 2, 0).sum() / len(east))
-    return Borders(east, south, float(gaps[split]), evidence, _profile(both[walls], middles[walls].astype(int)))
+    offsets = np.split(middles[walls] / cells.samples, [east.sum()])
+    scatter = float(np.median(np.concatenate([np.abs(o - np.median(o)) for o in offsets if len(o)] or [[0]])))
+    return Borders(
+        east, south, float(gaps[split]), evidence, scatter, _profile(both[walls], middles[walls].astype(int))
+    )
 
 
 def _distances_from(x: float, y: float, rows: int, columns: int) -> Floats:
@@ -101,15 +115,15 @@ def _profile(strips: Floats, middles: Floats) -> Floats:
 
 
 @kernel
-def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floats, Floats]:
-    """How clearly a wall shows in each strip, and where across it.
+def _measure(strips: Floats, slack: int, edge: int, flanks: Floats) -> Floats:
+    """(3, n) for each strip, the contrast of its straight edge and of its ridge, and where across it the ridge is.
 
     A wall has an edge that runs straight through every piece, and it differs from both its flanks in two or more.
     """
-    scores, middles, samples = np.zeros(len(strips)), np.zeros(len(strips)), strips.shape[2]
+    found, samples = np.zeros((3, len(strips))), strips.shape[2]
     for i, pieces in enumerate(strips):
         straight = ridge = 0.0
-        middles[i] = samples // 2
+        middle = samples // 2
         for x in range(samples // 2 - slack, samples // 2 + slack):
             left, right = max(x - edge // 2, 0), min(x - edge // 2 + edge, samples - 1)
             weakest, left_change, right_change = math.inf, 0.0, 0.0
@@ -125,9 +139,9 @@ def _scores(strips: Floats, slack: int, edge: int, flanks: Floats) -> tuple[Floa
                     both = (sides - _difference(piece, x - flank, x + flank)) / 2
                     best, second = max(best, both), max(second, min(best, both))
                 if second > ridge:
-                    ridge, middles[i] = second, x
-        scores[i] = max(min(straight, ridge), STEP_WEIGHT * straight)
-    return scores, middles
+                    ridge, middle = second, x
+        found[0, i], found[1, i], found[2, i] = straight, ridge, middle
+    return found
 
 
 @kernel

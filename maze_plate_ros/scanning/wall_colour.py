@@ -26,7 +26,9 @@ def wall_likeness(contrast: Floats, usable: Mask, px_per_m: float) -> Floats:
         return np.zeros(usable.shape)
     colour, weights = _wall_colour(samples)
     likeness = np.asarray(tones @ (colour * weights / (colour**2 @ weights)).astype(np.float32))
-    foreign = magnitude(tones[..., 1:] - likeness[..., None] * colour[1:]) > FOREIGN_HUE * np.linalg.norm(colour) + HUE_NOISE
+    foreign = (
+        magnitude(tones[..., 1:] - likeness[..., None] * colour[1:]) > FOREIGN_HUE * np.linalg.norm(colour) + HUE_NOISE
+    )
     return np.asarray(likeness * (usable & ~foreign))
 
 

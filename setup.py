@@ -23,7 +23,15 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
-        NAME: ["py.typed", "data/policies/*", "data/urdf/*", "data/config/*.*", "data/config/*/*", "data/firmware/*/*"]
+        NAME: [
+            "py.typed",
+            "data/policies/*",
+            "data/recogniser/*",
+            "data/urdf/*",
+            "data/config/*.*",
+            "data/config/*/*",
+            "data/firmware/*/*",
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),

@@ -8,6 +8,7 @@ CONFIG = DATA / "config"
 URDF = DATA / "urdf" / "maze_plate.urdf.xacro"
 FIRMWARE = DATA / "firmware"
 MAZE_POLICY = DATA / "policies" / "maze.onnx"
+RECOGNISER = DATA / "recogniser" / "ball.onnx"
 
 
 def user_config() -> Path:

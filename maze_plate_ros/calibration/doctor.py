@@ -116,7 +116,7 @@ def _view(rig: Rig, capture: Capture, tracker: Tracker, picture: Path) -> Iterat
     image = np.zeros((tracker.lens.height, tracker.lens.width, 3), np.uint8)
     while time.monotonic() - began < WATCH_S and (frame := capture.next_frame(1.0)):
         started = time.perf_counter()
-        image = np.ascontiguousarray(frame.bgr[..., ::-1])
+        image = frame.rgb
         sightings.append(tracker.track(image))
         costs.append(time.perf_counter() - started)
     wanted, rate = rig.file.camera.frame_hz, len(sightings) / (time.monotonic() - began)
@@ -140,11 +140,11 @@ def _view(rig: Rig, capture: Capture, tracker: Tracker, picture: Path) -> Iterat
         yield Finding("markers", True, "roll {:.1f}, pitch {:.1f} degrees".format(*np.degrees(plates[-1].tilt)))
         balls = [plate.ball for plate in plates if plate.ball]
         if len(balls) < LEAST_SEEN * len(plates):
-            advice = f"Put it on the board, and set ball.colour (now {list(rig.file.ball.colour)}) to its colour."
+            advice = "Put it on the board. If it is there, run `maze-plate calibrate --ball` and click it."
             yield Finding("ball", False, f"found in {len(balls)} of {len(plates)} frames. {advice}")
         else:
             yield Finding("ball", True, f"at {1000 * balls[-1][0]:.0f}, {1000 * balls[-1][1]:.0f} mm")
-    save_png(_annotated(image[:, ::-1].copy() if rig.file.camera.mirrored else image, tracker), picture)
+    save_png(_annotated(tracker.upright(image).copy(), tracker), picture)
     yield Finding("picture", True, f"what the camera sees is in {picture}")
 
 

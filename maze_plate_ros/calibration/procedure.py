@@ -8,6 +8,8 @@ from dataclasses import asdict
 
 import numpy as np
 
+from maze_plate_ros.arrays import Point
+from maze_plate_ros.calibration.ball import learn_ball
 from maze_plate_ros.calibration.level import LevelFinder
 from maze_plate_ros.calibration.linkage import PROBE_LIMIT_US, find_linkage, measure_curve
 from maze_plate_ros.calibration.optics import find_plate, frame_rate, measure_lens, take_for_level
@@ -70,7 +72,7 @@ def _jog_servos(link: Link, dialogue: Dialogue) -> None:
         link.store(_with_trim(link.settings, (first, second))._replace(slew_us_s=JOG_US_S))
 
 
-def calibrate_rig(station: Station, dialogue: Dialogue, lens_known: bool) -> RigFile:
+def calibrate_rig(station: Station, dialogue: Dialogue, lens_known: bool, ball_at: Point | None = None) -> RigFile:
     with _limits_restored_on_failure(station.link):
         if dialogue.attended:
             _jog_servos(station.link, dialogue)
@@ -79,7 +81,7 @@ def calibrate_rig(station: Station, dialogue: Dialogue, lens_known: bool) -> Rig
             _change(station, camera={"intrinsics": Intrinsics(**asdict(station.lens))})
         else:
             dialogue.say("Keeping the rig's nominal lens. On a real camera, tilts will be off until it is measured.")
-        return _measure_plate(station, dialogue)
+        return _measure_plate(station, dialogue, ball_at)
 
 
 def _change(station: Station, **sections: dict[str, object]) -> None:
@@ -102,11 +104,12 @@ def _find_lens(station: Station, dialogue: Dialogue, lens_known: bool) -> bool:
     return lens_known
 
 
-def _measure_plate(station: Station, dialogue: Dialogue) -> RigFile:
+def _measure_plate(station: Station, dialogue: Dialogue, ball_at: Point | None) -> RigFile:
     dialogue.confirm(
-        "Step 3 of 6: axes. Mount a maze, put the ball on it and stand clear. The plate will move a little"
+        "Step 3 of 6: ball and axes. Mount a maze, put the ball on it and stand clear. The plate will move a little"
     )
     find_plate(station)
+    _change(station, ball={"look": learn_ball(lambda: station.frame().rgb, dialogue, ball_at, station.ball_pixel())})
     frame_hz, lost = frame_rate(station, 2.0)
     if frame_hz < 15:
         raise CalibrationError(f"the camera gives {frame_hz:.0f} frames a second, and 15 are needed. Add light.")

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats
+from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.board.reading import read_or_generate
 from maze_plate_ros.hardware.capture import Capture, Frame
 from maze_plate_ros.hardware.link import Cause, FirmwareSettings, Link, LinkError
@@ -38,6 +38,9 @@ class Dialogue(Protocol):
     def ask(self, text: str) -> str:
         """The user's answer."""
 
+    def pick_ball(self, image: Image, found: Point | None) -> Point | None:
+        """A pixel on the ball: the user's, or else `found`."""
+
 
 class Sample(NamedTuple):
     time: float
@@ -55,6 +58,12 @@ def mounted_rig(name: str | None, board: str | None) -> Rig:
     return rig
 
 
+def awaited_frame(capture: Capture) -> Frame:
+    if not (frame := capture.next_frame(FIRST_FRAME_S)):
+        raise CalibrationError("the camera is sending no frames. Is another program using it?")
+    return frame
+
+
 class Station:
     def __init__(self, link: Link, capture: Capture, rig: Rig, lens: Lens) -> None:
         self.link, self._capture, self.lens = link, capture, lens
@@ -70,15 +79,17 @@ class Station:
         self.link.ping()
         if any(status.button_down for status in self.link.poll()):
             raise CalibrationError("the stop button was pressed.")
-        if not (frame := self._capture.next_frame(FIRST_FRAME_S)):
-            raise CalibrationError("the camera is sending no frames. Is another program using it?")
-        return frame
+        return awaited_frame(self._capture)
 
     def sight(self, frame: Frame) -> Sighting | None:
         lens = self.lens.for_image(*frame.bgr.shape[1::-1])
         if not self._tracker or self._tracker.lens != lens:
             self._tracker = Tracker(self.rig, lens)
-        return self._tracker.track(np.ascontiguousarray(frame.bgr[..., ::-1]))
+        return self._tracker.track(frame.rgb)
+
+    def ball_pixel(self) -> Point | None:
+        seen = self.sight(self.frame())
+        return self._tracker.pixel_of(seen, seen.ball) if self._tracker and seen and seen.ball else None
 
     def allow(self, centre_us: Floats, reach_us: Floats) -> None:
         """Level the plate at `centre_us`, and have the firmware refuse pulses further from it than `reach_us`."""

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from maze_plate_ros.errors import InputError
 
 if TYPE_CHECKING:
     from maze_plate_ros.arrays import Image, Point
+
+BallAt = Annotated[str | None, typer.Option(metavar="X,Y", help="A pixel on the ball; without it, you click one.")]
 
 
 def parse_pixel(option: str, text: str) -> "Point":

@@ -20,7 +20,9 @@ from maze_plate_ros.cli import (
     plan,
     scan,
     sim,
+    track,
     train,
+    train_recogniser,
     tune,
 )
 from maze_plate_ros.errors import InputError, missing_package
@@ -43,11 +45,13 @@ for command in (
     emulate.emulate,
     generate.generate,
     convert.convert,
+    track.track,
     scan.scan,
     parts.parts,
     plan.plan,
     evaluate.evaluate,
     train.train,
+    train_recogniser.train_recogniser,
     tune.tune,
     bench.bench,
 ):

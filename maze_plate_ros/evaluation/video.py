@@ -8,29 +8,18 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.board.picture import GOAL, ROUTE, START
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.errors import InputError
+from maze_plate_ros.perception.images import VideoWriter
 from maze_plate_ros.rig.lens import pixel_of_point
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.world import Truth
 
-CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
-
-
-def check_video_name(path: Path) -> None:
-    if path.suffix.lower() not in CODECS:
-        raise InputError(f"{path}: a video's name must end in {' or '.join(CODECS)}.")
-
 
 class Film:
     def __init__(self, path: Path, rig: Rig) -> None:
-        check_video_name(path)
         self._rig = rig
         self._trail: list[Point] = []
         self.last_frame: Image | None = None
-        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix.lower()])
-        self._writer = cv2.VideoWriter(str(path), codec, rig.file.camera.frame_hz, (rig.lens.width, rig.lens.height))
-        if not self._writer.isOpened():
-            raise InputError(f"cannot write {path}.")
+        self._writer = VideoWriter(path, rig.file.camera.frame_hz)
 
     def add(self, image: Image, truth: Truth, route: Floats) -> None:
         rig, frame = self._rig, image.copy()
@@ -43,11 +32,11 @@ class Film:
         cv2.putText(
             frame, f"{truth.time:.2f} s", (8, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (255, 255, 255), 1, cv2.LINE_AA
         )
-        self._writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+        self._writer.write(frame)
         self.last_frame = frame
 
     def close(self) -> None:
-        self._writer.release()
+        self._writer.close()
 
 
 @kernel

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from maze_plate_ros.arrays import Image
 from maze_plate_ros.errors import InputError
@@ -23,6 +24,10 @@ class Frame(NamedTuple):
     captured: float
     """Unix seconds: the driver's stamp where there is one, and otherwise when the frame arrived."""
     arrived: float
+
+    @property
+    def rgb(self) -> Image:
+        return np.asarray(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2RGB), np.uint8)
 
 
 def camera_path(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Opening photographs and videos."""
+"""Photographs and videos as files."""
 
 import os
 import warnings
@@ -15,6 +15,8 @@ from maze_plate_ros.errors import InputError
 
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 VIDEO_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm", ".y4m")
+CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
+"""Of the videos that are written."""
 MAX_PIXELS = 120_000_000
 MIN_SIDE_PX = 16
 DARK_LEVEL, BLANK_LEVELS = 40, 12
@@ -66,6 +68,27 @@ class Video:
             yield np.asarray(cv2.cvtColor(frame[1], cv2.COLOR_BGR2RGB), np.uint8)
         if not count:
             raise InputError(f"{self._path}: this is not a readable video.")
+
+
+class VideoWriter:
+    def __init__(self, path: Path, frame_hz: float) -> None:
+        check_video_name(path)
+        self._path, self._frame_hz, self._writer = path, frame_hz, cv2.VideoWriter()
+
+    def write(self, image: Image) -> None:
+        if not self._writer.isOpened():
+            codec = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
+            if not self._writer.open(str(self._path), codec, self._frame_hz, image.shape[1::-1]):
+                raise InputError(f"cannot write {self._path}.")
+        self._writer.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
+
+    def close(self) -> None:
+        self._writer.release()
+
+
+def check_video_name(path: Path) -> None:
+    if path.suffix.lower() not in CODECS:
+        raise InputError(f"{path}: a video's name must end in {' or '.join(CODECS)}.")
 
 
 def check_exposure(image: Image) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image
 from maze_plate_ros.compiled import kernel
+from maze_plate_ros.perception.colour import colour_at
 from maze_plate_ros.rig.lens import Lens, pixel_of_point
 from maze_plate_ros.rig.markers import DICTIONARY, MARKER_CELLS, marker_corners
 from maze_plate_ros.rig.urdf import Mechanism
@@ -54,21 +55,11 @@ class PoseTracker:
 
 
 @kernel
-def _green_at(image: Image, u: float, v: float) -> float:
-    u, v = min(max(u, 0.0), image.shape[1] - 1.001), min(max(v, 0.0), image.shape[0] - 1.001)
-    column, row = int(u), int(v)
-    right, down = u - column, v - row
-    upper = image[row, column, 1] * (1 - right) + image[row, column + 1, 1] * right
-    lower = image[row + 1, column, 1] * (1 - right) + image[row + 1, column + 1, 1] * right
-    return float(upper * (1 - down) + lower * down)
-
-
-@kernel
 def _find_edge(image: Image, u: float, v: float, nu: float, nv: float, reach: int, rises: Floats) -> float:
     """How many pixels along (nu, nv) the strongest step from dark to bright lies; NaN if there is none."""
-    previous, best = _green_at(image, u - (reach + 2) * nu, v - (reach + 2) * nv), 2
+    previous, best = colour_at(image, u - (reach + 2) * nu, v - (reach + 2) * nv)[1], 2
     for i in range(2 * reach + 4):
-        value = _green_at(image, u + (i - reach - 1) * nu, v + (i - reach - 1) * nv)
+        value = colour_at(image, u + (i - reach - 1) * nu, v + (i - reach - 1) * nv)[1]
         rises[i], previous = max(value - previous, 0.0), value
     for i in range(2, 2 * reach + 2):
         if rises[i] > rises[best]:

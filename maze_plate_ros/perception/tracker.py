@@ -1,16 +1,18 @@
 """One frame in; the plate's pose and the ball's position out."""
 
-import math
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image, Point, Tilt
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.ball import BallTracker
+from maze_plate_ros.perception.finder import load_kernels
+from maze_plate_ros.perception.look import learn_look, look_of
+from maze_plate_ros.perception.mounting import Mounting
 from maze_plate_ros.perception.plate_pose import PoseTracker
-from maze_plate_ros.rig.lens import Lens
+from maze_plate_ros.perception.sticker_pose import StickerTracker
+from maze_plate_ros.rig.lens import Lens, pixel_of_point
 from maze_plate_ros.rig.rig import Rig
 
 
@@ -19,19 +21,34 @@ class Sighting(NamedTuple):
     """(4, 4)."""
     tilt: Tilt
     ball: Point | None
+    board_in_camera: Floats
+    """(4, 4), for the `upright` image and lens."""
 
 
 class Tracker:
     def __init__(self, rig: Rig, lens: Lens) -> None:
         """`lens` is that of the images as they arrive, mirrored or not."""
-        self.lens, self._mirrored = lens, rig.file.camera.mirrored
-        self._camera_in_base = rig.mechanism.camera_in_base.copy()
-        if turn := rig.file.camera.turn:
-            self._camera_in_base[:3, :3] = self._camera_in_base[:3, :3] @ cv2.Rodrigues(np.array(turn))[0]
-        self._pivot = np.append(rig.mechanism.pivot_in_board, 1), rig.mechanism.pivot_in_base
-        lens = lens.mirrored() if self._mirrored else lens
-        self._plate = PoseTracker(rig.mechanism, lens)
-        self._ball = BallTracker(lens, rig.board_size, rig.ball_radius_m, rig.file.ball.colour)
+        self.lens, self.rig, self._mirrored = lens, rig, rig.file.camera.mirrored
+        self.upright_lens = lens = lens.mirrored() if self._mirrored else lens
+        self.mounting = Mounting(rig)
+        self._plate: PoseTracker | StickerTracker = PoseTracker(rig.mechanism, lens)
+        if stickers := rig.file.stickers:
+            self._plate = StickerTracker(stickers, rig.sticker_centres, lens, self.mounting.level_pose)
+        self.use_look(look_of(rig.file.ball))
+        load_kernels(self.upright(np.zeros((4, 4, 3), np.uint8)))
+
+    def upright(self, image: Image) -> Image:
+        """The image with any mirroring undone, without a copy."""
+        return image[:, ::-1] if self._mirrored else image
+
+    def use_look(self, look: Image) -> None:
+        self._ball = BallTracker(self.upright_lens, self.rig.board_size, self.rig.ball_radius_m, look)
+
+    def learn_ball(self, image: Image, click: Point) -> Image:
+        """Track the ball at this pixel from now on, and return its look."""
+        look, _ = learn_look(image, click)
+        self.use_look(look)
+        return look
 
     def track(self, image: Image) -> Sighting | None:
         """None when the plate's markers are not seen."""
@@ -40,17 +57,19 @@ class Tracker:
                 f"the image is {image.shape[1]}x{image.shape[0]}, and the camera's calibration is for "
                 f"{self.lens.width}x{self.lens.height} in 8-bit colour."
             )
-        if self._mirrored:
-            image = np.asarray(cv2.flip(image, 1), np.uint8)
+        image = self.upright(image)
         pose = self._plate.locate(image)
         if pose is None:
+            self.mounting.miss_frame()
             return None
-        board = self._camera_in_base @ pose
-        board[:3, 3] += self._pivot[1] - board[:3] @ self._pivot[0]  # The pivot is fixed, wherever the camera is.
-        tilt = math.atan2(board[2, 1], board[1, 1]), math.atan2(board[0, 2], board[0, 0])
-        return Sighting(board, tilt, self._ball.locate(image, pose))
+        return Sighting(*self.mounting.board_in_base(pose), self._ball.locate(image, pose), pose.copy())
+
+    def pixel_of(self, sighting: Sighting, point: Point) -> Point:
+        """Where a ball at `point` would be in the image as it arrives."""
+        u, v = pixel_of_point(self.upright_lens.packed, sighting.board_in_camera, *point, self.rig.ball_radius_m)
+        return self.lens.width - 1 - u if self._mirrored else u, v
 
     @property
-    def ball_pixel(self) -> tuple[float, float] | None:
-        """Where the ball last was, in the image with any mirroring undone."""
+    def ball_pixel(self) -> Point | None:
+        """Where the ball last was, in the `upright` image."""
         return self._ball.pixel

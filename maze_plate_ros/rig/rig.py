@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from maze_plate_ros.arrays import Point, Record, new_record
+from maze_plate_ros.arrays import Floats, Point, Record, new_record
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.rig.dynamics import DYNAMICS, acceleration_cap
 from maze_plate_ros.rig.lens import Lens
@@ -40,6 +40,12 @@ class Rig:
     @property
     def ball_radius_m(self) -> float:
         return self.file.ball.radius_m
+
+    @cached_property
+    def sticker_centres(self) -> Floats:
+        """(n, 3) in the board frame; none without stickers."""
+        inset = np.append(np.subtract(self.plate_area, self.board_size) / 2, 0)
+        return np.asarray(np.reshape(self.file.stickers.centres_m if self.file.stickers else (), (-1, 3)) - inset)
 
     @cached_property
     def lens(self) -> Lens:

@@ -4,15 +4,26 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from maze_plate_ros.files import Document, Settings, dump_yaml, find_named, parse_yaml, read_text, write_text
 from maze_plate_ros.paths import user_config
 from maze_plate_ros.rig.print_settings import PrintSettings
 
 CALIBRATED = "calibrated"
+LOOK_LENGTH = 24 * 24 * 4
+
+
+def _vivid(colour: tuple[int, int, int]) -> tuple[int, int, int]:
+    if max(colour) - min(colour) < 100:
+        raise ValueError("the colour must be vivid: its red, green and blue must differ by 100 or more")
+    return colour
+
 
 Level = Annotated[int, Field(ge=0, le=255)]
+Vivid = Annotated[tuple[Level, Level, Level], AfterValidator(_vivid)]
+Metres = Annotated[float, Field(ge=-1, le=1)]
+Place = tuple[Metres, Metres, Metres]
 
 
 class UrdfArguments(Settings):
@@ -74,14 +85,29 @@ class Ball(Settings):
     breakaway_deg: float = Field(ge=0, le=10)
     rolling_resistance: float = Field(ge=0, le=0.1)
     floor_friction: float = Field(ge=0.1, le=2)
-    colour: tuple[Level, Level, Level]
+    colour: Vivid
+    """Of the simulated ball, and of the real one until its look is learned."""
+    look: str | None = Field(None, pattern=r"^[A-Za-z0-9+/]*$", min_length=LOOK_LENGTH, max_length=LOOK_LENGTH)
+    """A close-up of the real ball: 24 by 24 RGB bytes in base64."""
 
-    @field_validator("colour")
+
+class Stickers(Settings):
+    """Four coloured squares on the plate, which give its pose in place of the ArUco markers."""
+
+    colour: Vivid
+    size_m: float = Field(ge=0.004, le=0.05)
+    centres_m: tuple[Place, Place, Place, Place]
+    """x, y and z from the lower left corner of the plate's playing area, anticlockwise from the one nearest to it."""
+
+    @field_validator("centres_m")
     @classmethod
-    def _vivid(cls, colour: tuple[int, int, int]) -> tuple[int, int, int]:
-        if max(colour) - min(colour) < 100:
-            raise ValueError("the ball is tracked by hue, so its red, green and blue must differ by 100 or more")
-        return colour
+    def _anticlockwise(cls, centres: tuple[Place, ...]) -> tuple[Place, ...]:
+        for (x0, y0, _), (x1, y1, _), (x2, y2, _) in zip(
+            centres[-2:] + centres, centres[-1:] + centres, centres, strict=False
+        ):
+            if (x1 - x0) * (y2 - y1) - (y1 - y0) * (x2 - x1) < 0.001:
+                raise ValueError("the stickers must go anticlockwise around the board, and be well apart")
+        return centres
 
 
 class Walls(Settings):
@@ -123,6 +149,7 @@ class RigFile(Document):
     ball: Ball
     walls: Walls
     print: PrintSettings = PrintSettings()
+    stickers: Stickers | None = None
     drive: Drive | None = None
 
     def changed(self, **sections: dict[str, Any]) -> "RigFile":
@@ -130,6 +157,10 @@ class RigFile(Document):
         return self.model_copy(
             update={name: getattr(self, name).model_copy(update=new) for name, new in sections.items()}
         )
+
+    def simulated(self) -> "RigFile":
+        """For tracking in a simulation, whose ball does not look like the real one."""
+        return self.changed(ball={"look": None})
 
 
 def calibrated_rig_path() -> Path:

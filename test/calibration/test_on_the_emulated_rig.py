@@ -15,6 +15,8 @@ from maze_plate_ros.paths import CONFIG
 from maze_plate_ros.rig.rig_file import calibrated_rig_path, read_rig_file
 from maze_plate_ros.sim.emulated_rig import Mistakes
 
+START_PIXEL = (142, 59)
+
 
 @pytest.fixture(autouse=True)
 def _own_configuration(tmp_path, monkeypatch):
@@ -69,6 +71,18 @@ def test_nothing_moves_unconfirmed_and_an_interruption_keeps_the_old_file_and_li
         with closing(Link(rig.port)) as link:
             assert link.settings == FirmwareSettings(trim_us=(1550, 1470))
     assert calibrated_rig_path().read_text() == old
+
+
+def test_the_ball_alone_is_learned_from_a_typed_pixel(tmp_path):
+    with emulated(tmp_path, "--monochrome") as rig:
+        command = [COMMAND, "calibrate", "--ball", "--camera", rig.camera]
+        result = subprocess.run(
+            command, input="what\n320,20\n{:.0f},{:.0f}\n".format(*START_PIXEL), text=True, capture_output=True
+        )
+        assert "Try again: the click at 320,20 misses the ball" in result.stdout
+        assert result.returncode == 0
+        findings = json_lines(maze_plate("doctor", *rig.options, "--json", status=None, cwd=tmp_path))
+    assert {"check": "ball", "ok": True, "detail": "at 10, 190 mm"} in findings
 
 
 def test_doctor_finds_what_is_wrong(tmp_path):

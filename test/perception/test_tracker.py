@@ -6,9 +6,10 @@ import pytest
 from helpers import RADIUS, rig_for
 
 from maze_plate_ros.board.generators import generate
-from maze_plate_ros.board.geometry import clearance
+from maze_plate_ros.board.geometry import clearance, resample
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.tracker import Tracker
+from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.lens import pixel_of_point
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import Truth
@@ -100,6 +101,33 @@ def test_other_vivid_balls(colour):
     board = generate("maze", 0)
     _, camera, tracker = scene(board, ball={"colour": colour})
     assert tracker.track(camera.render(at((0.11, 0.11)))).ball == pytest.approx((0.11, 0.11), abs=0.0005)
+
+
+def test_a_bumped_camera_moves_neither_the_ball_nor_the_tilt():
+    board, tilt = generate("maze", 0), (0.05, -0.08)
+    _, camera, tracker = scene(board)
+    tracker.track(camera.render(at((0.11, 0.11), tilt)))
+    bumped = scene(board, camera={"turn": (0.03, -0.04, 0.06)})[1]
+    for tilt in ((0.05, -0.08), (0.02, -0.06), (0.0, -0.03)):
+        sighting = tracker.track(bumped.render(at((0.11, 0.11), tilt)))
+        assert sighting.ball == pytest.approx((0.11, 0.11), abs=0.0003)
+        assert sighting.tilt == pytest.approx(tilt, abs=0.004)
+    assert tracker.mounting.bumps == 1
+
+
+def test_a_learned_ball_is_followed_in_grey_through_dusk():
+    board = generate("labyrinth", 0)
+    _, camera, tracker = scene(board)
+
+    def grey(position, gain):
+        return np.uint8(gain * cv2.cvtColor(camera.render(at(position)), cv2.COLOR_RGB2GRAY))[..., None].repeat(3, 2)
+
+    route = plan_board(board, RADIUS).points
+    image = grey(route[0], 1.0)
+    tracker.learn_ball(image, tracker.pixel_of(tracker.track(image), tuple(route[0])))
+    for position, gain in zip(resample(route, 0.004), np.linspace(1, 0.3, 60), strict=False):
+        assert tracker.track(grey(position, gain)).ball == pytest.approx(position, abs=0.0006)
+    assert tracker.track(np.uint8(camera.render(at(route[0], z=-1))[..., [1, 1, 1]])).ball is None
 
 
 def test_an_image_of_another_size_is_refused():

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -58,3 +59,11 @@ def maze_plate(*words, status=0, cwd=None):
 
 def json_lines(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def with_wall(board, cell, there):
+    """The grid board with or without the wall to the right of `cell`, which is a row and a column."""
+    east_wall = board.grid.east_wall.copy()
+    east_wall[tuple(cell)] = there
+    grid = replace(board.grid, east_wall=east_wall)
+    return replace(board, grid=grid, walls=grid.segments())

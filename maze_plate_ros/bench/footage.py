@@ -12,7 +12,7 @@ from maze_plate_ros.evaluation.setup import Setup
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.world import Truth
 
-FRAMES = 100
+FRAMES, SEED = 100, 1
 
 
 class Footage(NamedTuple):
@@ -24,7 +24,7 @@ class Footage(NamedTuple):
 
 
 def record_footage() -> Footage:
-    board = generate("maze", 1)
+    board = generate("maze", SEED)
     rig = Rig.load("reference", board.size)
     frames: list[Image] = []
     truths: list[Truth] = []

@@ -9,13 +9,11 @@ from dataclasses import replace
 import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image, JointState
-from std_msgs.msg import String
 
-from maze_plate_ros.bench.footage import Footage, record_footage
+from maze_plate_ros.bench.footage import SEED, Footage, record_footage
 from maze_plate_ros.bench.timing import Row
-from maze_plate_ros.board.board_file import format_board_file
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import LATCHED, STREAM, ros_context
+from maze_plate_ros.nodes.base import STREAM, ros_context
 from maze_plate_ros.nodes.graph import PACKAGE, Graph, NodeSpec, parse_arguments, sim_graph
 from maze_plate_ros.nodes.launcher import running
 
@@ -37,8 +35,6 @@ class Player(Node):
         self._info = messages.camera_info(footage.rig.lens)
         self._images = self.create_publisher(Image, "camera/image_raw", STREAM)
         self._infos = self.create_publisher(CameraInfo, "camera/camera_info", STREAM)
-        description = String(data=format_board_file(footage.board))
-        self.create_publisher(String, "board/description", LATCHED).publish(description)
         self.create_subscription(JointState, "plate/command", self._on_command, 10)
         self.create_timer(1 / 60, self._show)
 
@@ -56,7 +52,9 @@ class Player(Node):
 
 
 def measure(effort: float) -> Iterator[Row]:
-    graph = sim_graph(parse_arguments([f"namespace:=bench_{os.getpid()}", "rviz:=false"]), sys.executable)
+    graph = sim_graph(
+        parse_arguments([f"namespace:=bench_{os.getpid()}", "rviz:=false", f"seed:={SEED}"]), sys.executable
+    )
     os.environ.update(graph.environment)
     footage, frames = record_footage(), min(round(1200 * effort), MAX_FRAMES)
     ours = [spec for spec in graph.nodes if spec.package == PACKAGE and spec.executable != "sim"]

@@ -53,8 +53,19 @@ class Board:
         how = f"give its cell with --{missing}, or " if self.grid else ""
         raise InputError(f"{self.name}: {missing} is missing; {how}add '{missing}: [x, y]' to the file, in metres.")
 
+    def is_version_of(self, other: "Board") -> bool:
+        """Whether this is the other board, perhaps with its walls changed."""
+        return (self.name, self.size) == (other.name, other.size)
+
     def contains(self, point: Point) -> bool:
         return 0 <= point[0] <= self.size[0] and 0 <= point[1] <= self.size[1]
+
+    def hole_at(self, point: Point) -> int | None:
+        """The index of the hole that `point` is over."""
+        if not len(self.holes):
+            return None
+        gaps = np.hypot(self.holes[:, 0] - point[0], self.holes[:, 1] - point[1]) - self.holes[:, 2]
+        return int(gaps.argmin()) if gaps.min() < 0 else None
 
     def wall_capsules(self) -> Floats:
         """(n, 5) x0, y0, x1, y1 and half the thickness, for the walls and then the rim's four sides."""

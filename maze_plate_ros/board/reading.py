@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from maze_plate_ros.arrays import Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.board.generators import KINDS, generate
@@ -14,6 +15,7 @@ from maze_plate_ros.errors import InputError
 from maze_plate_ros.files import read_text
 
 NO_MARKS = Marks()
+SIDE_RANGE_M, MAX_ELONGATION = (0.02, 5.0), 20
 MAX_LINES = 8 * MAX_GRID_SIDE
 
 
@@ -59,6 +61,40 @@ def parse_marks(start: str | None, goal: str | None, wall: str | None) -> Marks:
     if wall and wall not in ("0", "1"):
         raise InputError(f"wall must be 0 or 1, not '{wall}'.")
     return Marks(_parse_cell("start", start), _parse_cell("goal", goal), int(wall) if wall else None)
+
+
+def parse_place(name: str, text: str, board: Board) -> Point:
+    """A point in metres or, in whole numbers, a cell of the board's grid."""
+    x, y = parse_point(name, text)
+    if "." in text:
+        return x, y
+    if not board.grid:
+        raise InputError(f"the board has no cells, so give the {name} in metres, such as 0.14,0.22.")
+    if not (0 <= x < board.grid.columns and 0 <= y < board.grid.rows):
+        raise InputError(f"the {name} {text} is outside the {board.grid.columns}x{board.grid.rows} grid.")
+    return board.grid.centre((int(x), int(y)))
+
+
+def parse_size(name: str, text: str) -> Point:
+    """A playing area's width and height."""
+    size, (least, most) = parse_point(name, text), SIDE_RANGE_M
+    if not least <= min(size) <= max(size) <= most:
+        hint = f" If that is millimetres, give {size[0] / 1000:g},{size[1] / 1000:g}." if min(size) > most else ""
+        raise InputError(f"{name} is in metres, from {least:g} to {most:g} a side, not {text}.{hint}")
+    if max(size) > MAX_ELONGATION * min(size):
+        raise InputError(f"{name} {text} is too narrow for a board. Are both sides in metres?")
+    return size
+
+
+def parse_point(name: str, text: str) -> Point:
+    number = r"\s*(-?\d{0,9}\.?\d{1,20})\s*"
+    if not (match := re.fullmatch(f"{number},{number}", text.strip("()[] "))):
+        raise InputError(f"{name} must be two numbers with a comma between them, not '{text:.40}'.")
+    return float(match[1]), float(match[2])
+
+
+def format_point(point: Point) -> str:
+    return f"{point[0]:.6f},{point[1]:.6f}"
 
 
 def _parse_cell(name: str, text: str | None) -> Cell | None:

@@ -18,12 +18,13 @@ def demo(
 ) -> None:
     """Solve a new maze through the ROS graph, and save a video and a picture of the run."""
     from maze_plate_ros.board.picture import save_png
-    from maze_plate_ros.board.reading import parse_marks, read_or_generate
-    from maze_plate_ros.evaluation.video import Film, check_video_name
+    from maze_plate_ros.evaluation.video import Film
     from maze_plate_ros.files import replacing
     from maze_plate_ros.nodes.base import ros_context
+    from maze_plate_ros.nodes.boards import simulated_board
     from maze_plate_ros.nodes.launcher import running
     from maze_plate_ros.nodes.spectator import Spectator
+    from maze_plate_ros.perception.images import check_video_name
     from maze_plate_ros.planning.route import plan_board
     from maze_plate_ros.rig.rig import Rig
     from maze_plate_ros.tasks.maze import Outcome
@@ -34,8 +35,7 @@ def demo(
     print("Getting ready. The first run compiles for about half a minute.", flush=True)
     graph = sim_graph(values, sys.executable)
     os.environ.update(graph.environment)
-    marks = parse_marks(values["start"], values["goal"], values["wall"])
-    board = read_or_generate(values["board"], int(values["seed"]), marks)
+    board = simulated_board(values)
     rig = Rig.load(values["rig"], board.size)
     route = plan_board(board, rig.ball_radius_m, values["planner"])
     print(f"Starting the ROS nodes on {board.name}; its route is {route.length_m:.2f} m long.", flush=True)

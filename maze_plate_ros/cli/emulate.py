@@ -31,6 +31,7 @@ def emulate(
     gain: Annotated[str, typer.Option(metavar="G|R,P", help="The linkage's gain over the design's, 0.5 to 2.")] = "1",
     rotate_camera: Annotated[float, typer.Option(min=-360, max=360, metavar="DEG")] = 0.0,
     mirror_camera: Annotated[bool, typer.Option("--mirror-camera")] = False,
+    monochrome: Annotated[bool, typer.Option("--monochrome", help="The camera sees no colour.")] = False,
     extra_delay_ms: Annotated[float, typer.Option(min=0, max=250)] = 0.0,
     start: Start = None,
     goal: Goal = None,
@@ -40,7 +41,7 @@ def emulate(
     """Run an emulated rig, and print its port and camera as JSON.
 
     Type an action to disturb it: put-back, press, release, sag, reset, unplug, plug, freeze, cover-ball,
-    cover-markers or clear.
+    cover-markers, clear, or board FILE to swap the walls.
     """
     import cv2
 
@@ -51,7 +52,7 @@ def emulate(
 
     backward = (reverse in (Reverse.ROLL, Reverse.BOTH), reverse in (Reverse.PITCH, Reverse.BOTH))
     pairs = _pair("--trim-deg", trim_deg, -5, 5), _pair("--gain", gain, 0.5, 2)
-    mistakes = Mistakes(swap_servos, backward, *pairs, rotate_camera, mirror_camera, extra_delay_ms / 1000)
+    mistakes = Mistakes(swap_servos, backward, *pairs, rotate_camera, mirror_camera, extra_delay_ms / 1000, monochrome)
     plate_board, file = read_or_generate(board, seed, parse_marks(start, goal, wall)), read_rig_file(rig)
     for path in filter(None, (pulse_log, trace)):
         refuse_existing(path, force)

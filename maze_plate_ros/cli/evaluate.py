@@ -35,6 +35,7 @@ def evaluate(
     planner: PlannerName = "astar",
     rig: RigName = "reference",
     observe: Annotated[Observe, typer.Option(help="state skips the camera and the tracker.")] = Observe.CAMERA,
+    scan: Annotated[bool, typer.Option("--scan", help="Read each board from the camera, as board:=camera.")] = False,
     episodes: Annotated[
         int | None, typer.Option(help=f"For each board ({BOARD_EPISODES}), or for the suite ({SUITE_EPISODES}).")
     ] = None,
@@ -53,11 +54,13 @@ def evaluate(
     from maze_plate_ros.evaluation.scores import describe, summarise
     from maze_plate_ros.evaluation.setup import Setup
     from maze_plate_ros.evaluation.suites import MAX_EPISODES, board_jobs, suite_jobs
-    from maze_plate_ros.evaluation.video import check_video_name
+    from maze_plate_ros.perception.images import check_video_name
     from maze_plate_ros.rig.rig_file import read_rig_file
 
     if episodes is not None and not 1 <= episodes <= MAX_EPISODES:
         raise InputError(f"--episodes must be from 1 to {MAX_EPISODES:,}, not {episodes}.")
+    if scan and observe != Observe.CAMERA:
+        raise InputError("--scan needs --observe camera.")
     marks, jobs = parse_marks(start, goal, wall), []
     for path in boards or []:
         jobs += board_jobs(path, read_board(path, marks), episodes or BOARD_EPISODES, seed)
@@ -74,7 +77,7 @@ def evaluate(
     for output in outputs:
         refuse_existing(output, force)
 
-    setup = Setup(read_rig_file(rig), strategy, policy, planner, observe == Observe.CAMERA)
+    setup = Setup(read_rig_file(rig), strategy, policy, planner, observe == Observe.CAMERA, scan)
     with progress_bar() as bar:
         scores = list(bar.track(run_jobs(jobs, setup, trace, video), len(jobs), description="episodes"))
     labels = dict.fromkeys(job.label for job in jobs)

@@ -5,7 +5,7 @@ from enum import Enum
 
 from maze_plate_ros.arrays import Floats, Point, Tilt
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.geometry import clearance, polyline_length
+from maze_plate_ros.board.geometry import polyline_length
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.strategy import Strategy
 from maze_plate_ros.rig.rig import Rig
@@ -15,6 +15,9 @@ LEVEL: Tilt = (0.0, 0.0)
 STALE_S = 0.15
 """The plate levels when the newest ball state is this much older than the rig's delay explains."""
 LOST_S = 2.0
+IN_HOLE_S = 0.25
+"""A ball that is over a hole for longer has dropped in, whether it is still seen or not."""
+FELL = "the ball fell into a hole"
 GOAL_MARGIN_M = 0.001
 """The estimate must be this far inside the goal, so that the true ball is too."""
 
@@ -31,7 +34,7 @@ class Pilot:
 
     def __init__(self, board: Board, rig: Rig, strategy: Strategy, lost_s: float = LOST_S) -> None:
         """A run fails once the ball has been out of sight for `lost_s`."""
-        self._board, self._strategy, self._lost_s = board, strategy, lost_s
+        self.board, self._strategy, self._lost_s = board, strategy, lost_s
         self._max_tilt, self._delay_s = rig.mechanism.max_tilt_rad, rig.file.camera.delay_s
         self.phase, self.reason = Phase.IDLE, "waiting for start"
         self.outcome = ""
@@ -44,7 +47,11 @@ class Pilot:
         """The last answer."""
         self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
-        self._began = self._deadline = 0.0
+        self._began = self._deadline = self._on_floor_at = 0.0
+
+    def change_board(self, board: Board, strategy: Strategy) -> None:
+        """Walls have changed. A run goes on, with a new time limit once its route is known."""
+        self.board, self._strategy, self._steering, self.goal = board, strategy, False, None
 
     def set_route(self, points: Floats) -> None:
         """Follow a new route. An empty one means that the planner found none."""
@@ -60,9 +67,11 @@ class Pilot:
     def why_not_ready(self, now: float) -> str | None:
         if self._is_stale(now):
             return "the ball is not in view"
+        if self._seen - self._on_floor_at > IN_HOLE_S:
+            return "the ball is in a hole; put it back"
         if not self.goal:
             return "there is no route to follow"
-        done = self.phase == Phase.SOLVED and at_goal(self._board, [self.goal], self._position)
+        done = self.phase == Phase.SOLVED and at_goal(self.board, [self.goal], self._position)
         return "the ball is at the goal; put it back" if done else None
 
     def start(self, now: float) -> str | None:
@@ -86,13 +95,17 @@ class Pilot:
         if usable and (ball.time > self._seen or self._is_stale(now)):
             self._steering = self._steering and not self._is_stale(now)
             self._seen, self._heard, self._position = ball.time, now, ball.position
+            if self.board.hole_at(ball.position) is None:
+                self._on_floor_at = ball.time
         else:
             self._steering = usable = False
         if self.must_level(now) or not usable or not self.goal:
             return LEVEL
         self.elapsed_s = ball.time - self._began
-        if at_goal(self._board, [self.goal], ball.position, GOAL_MARGIN_M):
+        if at_goal(self.board, [self.goal], ball.position, GOAL_MARGIN_M):
             return self.end(Outcome.SOLVED.value, f"solved in {self.elapsed_s:.2f} s")
+        if ball.time - self._on_floor_at > IN_HOLE_S:
+            return self.end(Outcome.HOLE.value, FELL)
         if ball.time > self._deadline:
             return self.end(Outcome.TIMEOUT.value, f"out of time after {self.elapsed_s:.0f} s")
         if not self._steering:
@@ -107,7 +120,8 @@ class Pilot:
 
     def must_level(self, now: float) -> bool:
         """Whether the plate should be level now. Call it between frames too: it is what notices silence."""
-        if not abs(now - self._heard) < self._lost_s or now - self._seen > self._lost_s + self._delay_s:
+        lost_s = IN_HOLE_S if self._on_floor_at < self._seen else self._lost_s
+        if not abs(now - self._heard) < lost_s or now - self._seen > lost_s + self._delay_s:
             self.end("ball_lost", "the ball was lost")
         return self.phase != Phase.RUNNING or self._is_stale(now)
 
@@ -118,7 +132,7 @@ class Pilot:
         """End the run, if one is on."""
         if self.phase == Phase.RUNNING:
             self.phase = Phase.SOLVED if outcome == Outcome.SOLVED.value else Phase.FAILED
-            if self.phase == Phase.FAILED and clearance(*self._position, self._board.hole_capsules()) < 0:
-                outcome, reason = Outcome.HOLE.value, "the ball fell into a hole"
+            if self.phase == Phase.FAILED and self.board.hole_at(self._position) is not None:
+                outcome, reason = Outcome.HOLE.value, FELL
             self.outcome, self.reason = outcome, reason
         return LEVEL

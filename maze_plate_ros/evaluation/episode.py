@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import polyline_length
+from maze_plate_ros.board.reading import format_point
 from maze_plate_ros.control.estimator import BallState, Estimator
 from maze_plate_ros.control.pilot import LEVEL, Phase, Pilot
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.evaluation.setup import Setup
+from maze_plate_ros.mapping.mapper import Mapper, Sight
 from maze_plate_ros.perception.tracker import Tracker
 from maze_plate_ros.planning.navigator import Navigator
 from maze_plate_ros.planning.route import make_planner
@@ -21,6 +23,8 @@ from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import Truth, World
 from maze_plate_ros.tasks.maze import Outcome, Referee
+
+SCAN_TRIES = 3
 
 Watcher = Callable[[Image, Truth, Floats], None]
 
@@ -40,9 +44,18 @@ class _Senses:
 
     def __init__(self, board: Board, rig: Rig, from_camera: bool, rng: np.random.Generator) -> None:
         self.camera = Camera(board, rig, rng.spawn(1)[0])
-        self._tracker = Tracker(rig, rig.lens) if from_camera else None
+        self._tracker = Tracker(Rig(rig.file.simulated(), board.size), rig.lens) if from_camera else None
         self._estimator, self._rng, self._lost_frames = Estimator(), rng, rig.file.camera.lost_frames
         self.errors_m: list[float] = []
+
+    def read_board(self, mapper: Mapper, truth: Truth) -> None:
+        """From the first of a few frames of the plate at rest that can be read."""
+        for time in range(SCAN_TRIES):
+            image = self.camera.render(truth)
+            if self._tracker and (sighting := self._tracker.track(image)):
+                mapper.read(Sight.of(time, image, self._tracker, sighting), running=False)
+            if mapper.board:
+                return
 
     def sense(self, truth: Truth, image: Image | None) -> BallState | None:
         if self._rng.random() < self._lost_frames:
@@ -62,18 +75,24 @@ def run_episode(board: Board, setup: Setup, rng: np.random.Generator, watch: Wat
 
 def rehearse(board: Board, setup: Setup) -> None:
     """Run a few frames, so that every kernel of the loop is compiled and cached."""
-    _run(board, setup, np.random.default_rng(0), None, 0.2)
+    _run(board, replace(setup, scan=True), np.random.default_rng(0), None, 0.2)
 
 
 def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None, cut_off_s: float) -> Episode:
     rig = Rig(setup.rig, board.size)
     planner = make_planner(setup.planner, board, rig.ball_radius_m)
     length_m = polyline_length(planner.plan(*board.ends()).points if board.line is None else board.line)
-    navigator, referee = Navigator(planner, board.goals, rig.ball_radius_m), Referee(board, length_m)
-    pilot = Pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
-    senses = _Senses(board, rig, setup.from_camera, rng)
+    senses, referee = _Senses(board, rig, setup.from_camera, rng), Referee(board, length_m)
     with closing(World(board, rig)) as world:
         world.reset(rng)
+        if setup.scan:
+            mapper = Mapper(rig, goal=format_point(board.goals[0]))
+            senses.read_board(mapper, world.truth)
+            if not mapper.board:
+                return Episode(Outcome.UNREADABLE, 0.0, length_m, [world.truth], [])
+            board, planner = mapper.board, make_planner(setup.planner, mapper.board, rig.ball_radius_m)
+        navigator = Navigator(planner, board.goals, rig.ball_radius_m)
+        pilot = Pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
         trace, outcome = [world.truth], None
         while outcome is None and world.truth.time < cut_off_s:
             truth = world.truth

@@ -68,5 +68,5 @@ def _run_job(job: Job, setup: Setup, traces: Path | None, watch: Watcher | None 
             np.savetxt(scratch, np.array(episode.trace)[:, :6], "%.7f", ",", header="t,x,y,z,roll,pitch", comments="")
         if job.fixed_board is None:
             write_board(board, path.with_suffix(".yaml"))
-    errors, speed = episode.tracking_errors_m, episode.route_length_m / episode.time_s
+    errors, speed = episode.tracking_errors_m, episode.route_length_m / max(episode.time_s, 1e-9)
     return Score(job.label, episode.outcome.value, episode.time_s, speed, len(errors), sum(e * e for e in errors))

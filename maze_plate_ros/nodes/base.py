@@ -14,10 +14,10 @@ from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.board_file import format_board_file, parse_board_file
-from maze_plate_ros.board.reading import parse_marks, read_or_generate
+from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.graph import ALL_ARGUMENTS
+from maze_plate_ros.nodes.boards import mounted_board
+from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, BOARD_ARGUMENTS
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
 
@@ -63,16 +63,17 @@ class PlateNode(Node):
             name, ALL_ARGUMENTS[name].default if default is None else default, descriptor
         ).value
 
-    def named_board(self) -> Board:
-        """The board that this node's parameters name."""
-        marks = parse_marks(*map(self.argument, ("start", "goal", "wall")))
-        return read_or_generate(self.argument("board"), self.argument("seed", 0), marks)
+    def on_hardware(self) -> bool:
+        about = ParameterDescriptor(description="The rig is a physical one", read_only=True)
+        return bool(self.declare_parameter("hardware", False, about).value)
 
-    def publish_board(self) -> Board:
-        board = self.named_board()
-        Rig(self.rig_file, board.size).check_drivable(board.name)
-        self.create_publisher(String, "board/description", LATCHED).publish(String(data=format_board_file(board)))
-        return board
+    def arguments(self, *names: str) -> dict[str, Any]:
+        """Those that choose the board, and `names`."""
+        return {name: self.argument(name, 0 if name == "seed" else None) for name in (*BOARD_ARGUMENTS, *names)}
+
+    def mounted_rig(self) -> Rig:
+        """The rig, sized for the board that this node's parameters name."""
+        return Rig(self.rig_file, mounted_board(self.arguments("size"), self.rig_file).size)
 
     def now(self) -> float:
         return float(self.get_clock().now().nanoseconds / 1e9)

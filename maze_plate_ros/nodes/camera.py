@@ -10,7 +10,6 @@ from maze_plate_ros.hardware.capture import Capture
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ERROR, OK, STREAM, PlateNode
 from maze_plate_ros.rig.camera_info import best_lens
-from maze_plate_ros.rig.rig import Rig
 
 FROZEN_S = 0.25
 
@@ -19,7 +18,7 @@ class CameraNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("camera")
         cv2.setNumThreads(1)
-        self._lens = best_lens(Rig(self.rig_file, self.named_board().size), self.argument("camera_info"))
+        self._lens = best_lens(self.mounted_rig(), self.argument("camera_info"))
         size = (self._lens.width, self._lens.height)
         self._capture = Capture(self.argument("camera"), size, float(self.argument("mains_hz")))
         self._images = self.create_publisher(Image, "camera/image_raw", STREAM)

@@ -6,7 +6,6 @@ from pathlib import Path as FilePath
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry, Path
-from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from sensor_msgs.msg import JointState
@@ -38,8 +37,8 @@ class ControllerNode(BoardFollower):
         self._strategy, policy = self.argument("strategy"), self.argument("policy")
         self._policy = FilePath(policy).expanduser() if policy else None
         self._autostart, self._exit_on_finish = (self.argument(n, False) for n in ("autostart", "exit_on_finish"))
-        about = ParameterDescriptor(description="Arm the driver for each run, and log the attempts", read_only=True)
-        self._hardware = self.declare_parameter("hardware", False, about).value
+        self._hardware = self.on_hardware()
+        self._objection: str | None = None
         self._pilot: Pilot | None = None
         self._route: Floats = np.zeros((0, 2))
         self._arming: Future | None = None
@@ -51,6 +50,7 @@ class ControllerNode(BoardFollower):
 
         awaited = ReentrantCallbackGroup()  # `start` waits for the driver while all else goes on.
         self._commands = self.create_publisher(JointState, "plate/command", STREAM)
+        self._phases, self._phase = self.create_publisher(String, "run/phase", LATCHED), String()
         self._arm = self.create_client(Trigger, "driver/arm", callback_group=awaited)
         self._others = {
             name: self.create_client(Trigger, name) for name in ("driver/disarm", "sim/reset", "planner/reset")
@@ -59,6 +59,7 @@ class ControllerNode(BoardFollower):
         self.create_subscription(Path, "plan", self._on_plan, LATCHED)
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
         self.create_subscription(String, "driver/fault", self._on_fault, 10)
+        self.create_subscription(String, "board/objection", self._on_objection, LATCHED)
         self.create_service(Trigger, "start", self._on_start, callback_group=awaited)
         self.create_service(Trigger, "stop", self._on_stop)
         self.create_service(Trigger, "reset", self._on_reset)
@@ -69,8 +70,11 @@ class ControllerNode(BoardFollower):
         resting = BallState(0.0, (0.0, 0.0), (0.0, 0.0))
         strategy.begin(resting)
         strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
-        self._board_name, self._was_running = board.name, False
-        self._pilot = Pilot(board, rig, strategy, HARDWARE_LOST_S if self._hardware else LOST_S)
+        if self._pilot and board.is_version_of(self._pilot.board):
+            self._pilot.change_board(board, strategy)
+        else:
+            self._pilot = Pilot(board, rig, strategy, HARDWARE_LOST_S if self._hardware else LOST_S)
+            self._was_running = False
         self._pilot.set_route(self._route)
 
     def figures(self) -> dict[str, str]:
@@ -102,6 +106,17 @@ class ControllerNode(BoardFollower):
         if self._pilot:
             self._pilot.end("driver_fault", message.data)
 
+    def _on_objection(self, message: String) -> None:
+        self._objection = message.data
+
+    def _why_not_ready(self, now: float) -> str | None:
+        if self._objection:
+            return self._objection
+        if not self._pilot:
+            return "there is no board yet"
+        unchecked = self._objection is None and self.count_publishers("board/objection")
+        return self._pilot.why_not_ready(now) or ("the board has not been checked yet" if unchecked else None)
+
     def _on_ball(self, message: Odometry) -> None:
         if pilot := self._pilot:
             self._answered = self.now()
@@ -118,11 +133,16 @@ class ControllerNode(BoardFollower):
         if not pilot:
             return
         self._note_ending(pilot, now)
-        if pilot.phase == Phase.RUNNING and level:
+        if self._phase.data != pilot.phase.value:
+            self._phase.data = pilot.phase.value
+            self._phases.publish(self._phase)
+        if self._objection and pilot.phase != Phase.RUNNING:
+            self.report(ERROR, f"cannot start: {self._objection}")
+        elif pilot.phase == Phase.RUNNING and level:
             self.report(WARN, "levelling: the ball's state is stale")
         else:
             self.report(ERROR if pilot.phase == Phase.FAILED else OK, pilot.reason)
-        if now >= self._start_at and not pilot.why_not_ready(now):
+        if now >= self._start_at and not self._why_not_ready(now):
             self._start_at = math.inf
             self.executor.create_task(self._start_by_itself)
         if now >= self._disarm_at:
@@ -141,7 +161,7 @@ class ControllerNode(BoardFollower):
         if self._exit_on_finish and pilot.phase != Phase.IDLE:
             self._exit_at = now + SETTLE_S
         speed = pilot.length_m / max(pilot.elapsed_s, 0.01) if pilot.phase == Phase.SOLVED else 0.0
-        score = Score(self._board_name, pilot.outcome, pilot.elapsed_s, speed)
+        score = Score(pilot.board.name, pilot.outcome, pilot.elapsed_s, speed)
         self._scores.append(score)
         if self._hardware:
             try:
@@ -152,9 +172,7 @@ class ControllerNode(BoardFollower):
     async def _start(self) -> str | None:
         """Begin a run, or say why not."""
         pilot, asked = self._pilot, self.now()
-        if not pilot:
-            return "there is no board yet"
-        if refusal := pilot.why_not_ready(asked):
+        if (refusal := self._why_not_ready(asked)) or not pilot:
             return refusal
         self._note_ending(pilot, asked)
         if self._hardware:

@@ -9,7 +9,6 @@ from std_srvs.srv import Trigger
 from maze_plate_ros.hardware.driver import Driver
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ERROR, NEWEST, OK, STREAM, WARN, PlateNode
-from maze_plate_ros.rig.rig import Rig
 
 UPDATE_S = 0.02
 
@@ -17,8 +16,7 @@ UPDATE_S = 0.02
 class DriverNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("driver")
-        rig = Rig(self.rig_file, self.publish_board().size)
-        self._driver = Driver(rig, self.argument("port"), time.monotonic())
+        self._driver = Driver(self.mounted_rig(), self.argument("port"), time.monotonic())
         self._was_armed = False
         self._joints = self.create_publisher(JointState, "joint_states", STREAM)
         self._faults = self.create_publisher(String, "driver/fault", 10)

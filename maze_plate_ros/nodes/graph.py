@@ -16,7 +16,10 @@ from maze_plate_ros.errors import InputError, unknown_name
 from maze_plate_ros.paths import CONFIG
 
 PACKAGE = "maze_plate_ros"
-_BOARD = ("board", "start", "goal", "wall", "seed")
+CAMERA_BOARD = "camera"
+BOARD_ARGUMENTS = ("board", "start", "goal", "wall", "seed")
+_SIZED = (*BOARD_ARGUMENTS, "size")
+_PERCEIVED = (*_SIZED, "check_board", "ball_at", "hardware")
 BOOLEAN = ("true", "false")
 
 
@@ -27,9 +30,12 @@ class Argument(NamedTuple):
 
 
 SIM_ARGUMENTS = {
-    "board": Argument("maze", "A board file, or a kind of board to generate from the seed"),
+    "board": Argument("maze", "A board file, a kind of board to generate from the seed, or camera to read it"),
+    "scene": Argument("", "The board on the simulated plate, where it is not `board`; with camera, a generated maze"),
+    "check_board": Argument("true", "Compare a board file with what the camera sees, and follow changes", BOOLEAN),
+    "ball_at": Argument("", "Learn the ball from this pixel of the first frame, as x,y"),
     "start": Argument("", "The start cell of a grid, as column,row"),
-    "goal": Argument("", "The goal cell of a grid, as column,row"),
+    "goal": Argument("", "The goal cell of a grid, as column,row; with board:=camera, also x,y in metres"),
     "wall": Argument("", "The value that means a wall in a 0/1 table"),
     "task": Argument("maze", "What the plate does", ("maze",)),
     "strategy": Argument("hierarchical", "How the ball is steered: hierarchical or classical"),
@@ -45,8 +51,9 @@ SIM_ARGUMENTS = {
     "autostart": Argument("true", "Start without waiting for the start service", BOOLEAN),
     "exit_on_finish": Argument("false", "Shut down when the run ends, with status 0 if it was solved", BOOLEAN),
 }
-HARDWARE_ARGUMENTS = SIM_ARGUMENTS | {
-    "board": Argument("", "The file of the board that is on the plate"),
+HARDWARE_ARGUMENTS = {name: argument for name, argument in SIM_ARGUMENTS.items() if name != "scene"} | {
+    "board": Argument("", "The file of the board that is on the plate, or camera to read it"),
+    "size": Argument("", "With board:=camera, the playing area as width,height in metres; by default the plate's"),
     "rig": Argument("", "A rig file; by default the calibrated one, or else reference"),
     "autostart": SIM_ARGUMENTS["autostart"]._replace(default="false"),
     "port": Argument("", "The Arduino's serial port; found by itself if there is one"),
@@ -117,18 +124,19 @@ def installed_executable(package: str, executable: str) -> Path | None:
 def sim_graph(arguments: Mapping[str, str], python: str) -> Graph:
     """Check the arguments, with `python` for those that need the pip packages, and describe the graph."""
     values = _preflight(_typed(arguments, SIM_ARGUMENTS) | {"hardware": False}, python)
-    return _graph(values, [_ours(values, "sim", *_BOARD), _ours(values, "perception")])
+    sim = _ours(values, "sim", *BOARD_ARGUMENTS, "scene")
+    return _graph(values, [sim, _ours({**values, "goal": values["perceived_goal"]}, "perception", *_PERCEIVED)])
 
 
 def hardware_graph(arguments: Mapping[str, str], python: str) -> Graph:
     """The same graph, with a camera and the serial driver in place of the simulator."""
     values = _preflight(_typed(arguments, HARDWARE_ARGUMENTS) | {"hardware": True}, python)
-    nodes, perception = [_ours(values, "driver", "port", *_BOARD)], _ours(values, "perception")
+    nodes, perception = [_ours(values, "driver", "port", *_SIZED)], _ours(values, "perception", *_PERCEIVED)
     if topic := arguments["image_topic"]:
         info = str(PurePosixPath(topic).with_name("camera_info"))
         nodes.append(replace(perception, remappings=(("camera/image_raw", topic), ("camera/camera_info", info))))
     else:
-        nodes += [_ours(values, "camera", "camera", "camera_info", "mains_hz", *_BOARD), perception]
+        nodes += [_ours(values, "camera", "camera", "camera_info", "mains_hz", *_SIZED), perception]
     return _graph(values, nodes)
 
 
@@ -171,7 +179,7 @@ def _typed(arguments: Mapping[str, str], table: Mapping[str, Argument]) -> dict[
 
 
 def _preflight(values: Mapping[str, Value], python: str) -> dict[str, Value]:
-    """Adds the URDF, and settles the rig. A process of its own keeps the launcher small."""
+    """Adds the URDF, and settles the rig and the size. A process of its own keeps the launcher small."""
     command = [python, "-P", "-m", f"{PACKAGE}.nodes.preflight", json.dumps(values)]
     result = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
     if result.returncode:

@@ -17,6 +17,7 @@ from maze_plate_ros.arrays import Floats, Image, Point, Tilt
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.rig.lens import Lens
+from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.urdf import JOINTS
 
 BASE, BOARD, CAMERA = "base", "board", "camera_optical"
@@ -43,6 +44,14 @@ def stamp_of(time_s: float) -> Time:
 
 def set_xyz(target: object, x: float, y: float, z: float = 0.0) -> None:
     target.x, target.y, target.z = float(x), float(y), float(z)  # type: ignore[attr-defined]
+
+
+def on_board(frame: str, point: Point, rig: Rig) -> Point:
+    """A point that a user gave in `board`, or in `base` as seen on a level plate."""
+    if frame not in ("", BOARD, BASE):
+        raise InputError(f"a pose must be in the frame 'board' or 'base', not '{frame:.40}'.")
+    x, y = rig.mechanism.board_in_base((0, 0))[:2, 3].tolist() if frame == BASE else (0.0, 0.0)
+    return point[0] - x, point[1] - y
 
 
 def blank_odometry() -> Odometry:

@@ -20,6 +20,8 @@ DISPLAY_HZ = 30
 
 
 class PlannerNode(BoardFollower):
+    _board: Board
+
     def __init__(self) -> None:
         super().__init__("planner")
         self._planner_name = self.argument("planner")
@@ -28,21 +30,34 @@ class PlannerNode(BoardFollower):
         self._board_markers = self.create_publisher(MarkerArray, "board/markers", LATCHED)
         self._run_markers = self.create_publisher(MarkerArray, "run/markers", 2)
         self._serving = False
+        self._early_goal: PoseStamped | None = None
+        self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
+        self._goal: Point | None = None
+        self._ball: Point | None = None
 
     def use_board(self, board: Board, rig: Rig) -> None:
-        self._board, self._rig, self._ball = board, rig, board.start
-        self._planner = make_planner(self._planner_name, board, rig.ball_radius_m)
-        self._navigator = Navigator(self._planner, board.goals, rig.ball_radius_m)
+        """When only its walls have changed, the ball and a clicked goal stay."""
+        if self._serving and not board.is_version_of(self._board):
+            self._ball = self._goal = None
+        try:
+            self._planner = make_planner(self._planner_name, board, rig.ball_radius_m)
+        except InputError as error:
+            self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), np.zeros((0, 2))))
+            self.report(ERROR, str(error))
+            return
+        self._board, self._rig, self._ball = board, rig, self._ball or board.start
+        self._navigator = Navigator(self._planner, [self._goal] if self._goal else board.goals, rig.ball_radius_m)
+        self._replan()
         self._maps.publish(display.occupancy_grid(board))
         self._board_markers.publish(display.board_markers(board, rig))
-        self._replan()
         if not self._serving:  # A client that waits for the service then never finds it without a board.
             self._serving = True
             self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
-            self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
             self.create_service(GetPlan, "plan_route", self._on_request)
             self.create_service(Trigger, "planner/reset", self._on_reset)
             self.create_timer(1 / DISPLAY_HZ, self._show_run)
+            if self._early_goal:
+                self._on_goal(self._early_goal)
 
     def _replan(self) -> None:
         navigator = self._navigator
@@ -61,13 +76,18 @@ class PlannerNode(BoardFollower):
         self._replan()
 
     def _on_goal(self, message: PoseStamped) -> None:
+        if not self._serving:  # The camera has yet to read the board.
+            self._early_goal = message
+            return
         try:
-            self._navigator.aim_at([self._on_board(message)])
+            self._goal = self._on_board(message)
+            self._navigator.aim_at([self._goal])
         except InputError as error:
             self.report(ERROR, str(error))
         self._replan()
 
     def _on_reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._goal = None
         self._navigator.aim_at(self._board.goals)
         response.success, response.message = True, "aiming for the board's own goal"
         return response
@@ -87,11 +107,7 @@ class PlannerNode(BoardFollower):
         return response
 
     def _on_board(self, pose: PoseStamped) -> Point:
-        frame, position = pose.header.frame_id, pose.pose.position
-        if frame not in ("", messages.BOARD, messages.BASE):
-            raise InputError(f"a pose must be in the frame 'board' or 'base', not '{frame:.40}'.")
-        x, y = self._rig.mechanism.board_in_base((0, 0))[:2, 3].tolist() if frame == messages.BASE else (0.0, 0.0)
-        return position.x - x, position.y - y
+        return messages.on_board(pose.header.frame_id, (pose.pose.position.x, pose.pose.position.y), self._rig)
 
     def _show_run(self) -> None:
         if self._ball and self._run_markers.get_subscription_count():

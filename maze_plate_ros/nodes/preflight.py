@@ -5,42 +5,82 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from maze_plate_ros.errors import InputError, missing_package
+from maze_plate_ros.nodes.graph import CAMERA_BOARD
+
+if TYPE_CHECKING:
+    from maze_plate_ros.evaluation.setup import Setup
 
 
 def check(values: dict[str, Any]) -> dict[str, str]:
     import rclpy  # noqa: F401
 
-    from maze_plate_ros.board.reading import parse_marks, read_or_generate
-    from maze_plate_ros.evaluation.setup import Setup, check_setup
-    from maze_plate_ros.hardware.capture import camera_path
-    from maze_plate_ros.rig.camera_info import best_lens
-    from maze_plate_ros.rig.rig import Rig
-    from maze_plate_ros.rig.rig_file import hardware_rig
+    from maze_plate_ros.board.reading import parse_point
+    from maze_plate_ros.evaluation.setup import Setup
+    from maze_plate_ros.rig.rig_file import hardware_rig, read_rig_file
 
     if not values["board"]:
-        raise InputError("name the board that is on the plate, as in board:=maze.yaml.")
-    marks = parse_marks(values["start"], values["goal"], values["wall"])
-    board = read_or_generate(values["board"], values["seed"], marks)
+        raise InputError("name the board that is on the plate, as in board:=maze.yaml, or use board:=camera.")
+    if values["ball_at"]:
+        parse_point("ball_at", values["ball_at"])
     rig_name = hardware_rig(values["rig"]) if values["hardware"] else values["rig"]
-    rig = Rig.load(rig_name, board.size)
     policy = Path(values["policy"]).expanduser() if values["policy"] else None
-    setup = Setup(rig.file, values["strategy"], policy, values["planner"])
-    check_setup(board, setup)
-    if not values["hardware"]:
-        from maze_plate_ros.evaluation.episode import rehearse
+    scan = values["board"] == CAMERA_BOARD
+    setup = Setup(read_rig_file(rig_name), values["strategy"], policy, values["planner"], scan=scan)
+    return {"rig": rig_name} | (_check_hardware if values["hardware"] else _check_sim)(values, setup)
 
-        notice = threading.Timer(2, lambda: print("Compiling; this happens only once.", file=sys.stderr))
-        notice.daemon = True
-        notice.start()
-        rehearse(board, setup)
-        notice.cancel()
-    elif not values["image_topic"]:
+
+def _check_sim(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
+    """With board:=camera, perception is told what a user would know: the size and the goal."""
+    from maze_plate_ros.board.reading import format_point
+    from maze_plate_ros.evaluation.episode import rehearse
+    from maze_plate_ros.evaluation.setup import check_setup
+    from maze_plate_ros.nodes.boards import named_board, simulated_board
+    from maze_plate_ros.rig.rig import Rig
+
+    scene = simulated_board(values)
+    check_setup(scene, setup)
+    goal = values["goal"]
+    if setup.scan:
+        goal = goal if "." in goal else format_point(scene.goals[0])
+    elif values["scene"]:
+        board = named_board(values)
+        check_setup(board, setup)
+        if board.size != scene.size:
+            raise InputError(f"{board.name} and the scene, {scene.name}, differ in size.")
+    notice = threading.Timer(2, lambda: print("Compiling; this happens only once.", file=sys.stderr))
+    notice.daemon = True
+    notice.start()
+    rehearse(scene, setup)
+    notice.cancel()
+    return {
+        "robot_description": Rig(setup.rig, scene.size).mechanism.xml,
+        "size": format_point(scene.size),
+        "perceived_goal": goal,
+    }
+
+
+def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
+    from maze_plate_ros.board.reading import parse_point
+    from maze_plate_ros.evaluation.setup import check_setup
+    from maze_plate_ros.hardware.capture import camera_path
+    from maze_plate_ros.nodes.boards import mounted_board
+    from maze_plate_ros.rig.camera_info import best_lens
+    from maze_plate_ros.rig.rig import Rig
+
+    if values["size"] and not setup.scan:
+        raise InputError("size goes with board:=camera; a board file has its own.")
+    if setup.scan and values["goal"]:
+        parse_point("goal", values["goal"])
+    board = mounted_board(values, setup.rig)
+    check_setup(board, setup, needs_route=bool(board.start and board.goals))
+    rig = Rig(setup.rig, board.size)
+    if not values["image_topic"]:
         camera_path(values["camera"])
         best_lens(rig, values["camera_info"])
-    return {"robot_description": rig.mechanism.xml, "rig": rig_name}
+    return {"robot_description": rig.mechanism.xml}
 
 
 def main() -> int:

@@ -3,10 +3,14 @@
 import numpy as np
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from maze_plate_ros.board.board_file import parse_board_file
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import OK, STREAM, PlateNode
+from maze_plate_ros.nodes.base import ERROR, OK, STREAM, PlateNode
+from maze_plate_ros.nodes.boards import simulated_board
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import World
@@ -18,8 +22,9 @@ MAX_CATCH_UP_S = 0.1
 class SimNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("sim")
-        board = self.publish_board()
+        board = simulated_board(self.arguments("scene"))
         rig, self._rng = Rig(self.rig_file, board.size), np.random.default_rng(self.get_parameter("seed").value)
+        rig.check_drivable(board.name)
         self._world, self._camera = World(board, rig), Camera(board, rig, self._rng)
         self._period_s = 1 / rig.file.camera.frame_hz
         self._image, self._pixels = messages.blank_image(rig.lens)
@@ -33,6 +38,7 @@ class SimNode(PlateNode):
         self._joints = self.create_publisher(JointState, "joint_states", STREAM)
         self._truths = self.create_publisher(Odometry, "sim/ball_truth", 10)
         self.create_subscription(JointState, "plate/command", self._on_command, 10)
+        self.create_subscription(String, "sim/scene", self._on_scene, 1)
         self.create_service(Trigger, "sim/reset", self._on_reset)
         self._timer = self.create_timer(self._period_s, self._on_frame)
         self._world.reset(self._rng)
@@ -74,6 +80,17 @@ class SimNode(PlateNode):
         if tilt := messages.tilt_of(message):
             now = self.now()
             self._world.command(min(messages.seconds(message.header.stamp) or now, now) - self._epoch, tilt)
+
+    def _on_scene(self, message: String) -> None:
+        """Swap the walls, as a hand would. Only the camera tells the other nodes."""
+        try:
+            board = parse_board_file(message.data, "sim/scene")
+            self._world.change_board(board)
+        except InputError as error:
+            self.report(ERROR, str(error))
+        else:
+            self._camera.change_board(board)
+            self.report(OK, f"simulating {board.name} on the {self.rig_file.name} rig")
 
     def _on_reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._world.reset(self._rng)

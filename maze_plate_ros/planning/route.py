@@ -29,6 +29,7 @@ class Failure(Enum):
     GOAL_OFF_BOARD = "goal off the board"
     START_BLOCKED = "start blocked"
     GOAL_BLOCKED = "goal blocked"
+    NO_GOAL = "no goal"
     NO_ROUTE = "no route"
 
 
@@ -56,6 +57,8 @@ def plan_board(board: Board, ball_radius_m: float, planner: str = "astar") -> Ro
 
 
 def check_on_board(board: Board, start: Point, goals: Sequence[Point]) -> None:
+    if not goals:
+        raise PlanningError(Failure.NO_GOAL, "the board has none, so give one on goal_pose")
     for failure, points in ((Failure.START_OFF_BOARD, [start]), (Failure.GOAL_OFF_BOARD, goals)):
         for x, y in points:
             if not board.contains((x, y)):

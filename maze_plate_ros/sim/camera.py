@@ -11,6 +11,7 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.rig.lens import Lens, pixel_of_point, ray_of_pixel, rotate_back
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.rig.rig_file import Stickers
 from maze_plate_ros.sim.textures import INK, PAPER, WALL_SIDE, WALL_TOP, paint_textures
 from maze_plate_ros.sim.world import GONE_RADII, Truth
 
@@ -32,6 +33,9 @@ class Camera:
         self._colour = np.array(rig.file.ball.colour, float)
         self._image = np.empty((rig.lens.height, rig.lens.width, 3), np.uint8)
 
+    def change_board(self, board: Board) -> None:
+        self._textures = paint_textures(board, self._rig)
+
     def render(self, truth: Truth, out: Image | None = None) -> Image:
         """The frame whose exposure is centred on `truth`. Without `out`, the next frame overwrites it."""
         image, rig = self._image if out is None else out, self._rig
@@ -45,9 +49,18 @@ class Camera:
             exposure = rig.file.camera.exposure_s
             centre, smear = (truth.x, truth.y, truth.z + rig.ball_radius_m), (truth.vx * exposure, truth.vy * exposure)
             _draw_ball(image, *scene, *sensor, rig.lens.packed, centre, smear, rig.ball_radius_m, self._colour)
+        if rig.file.stickers:
+            _draw_stickers(image, rig, rig.file.stickers, pose)
         if rig.file.camera.mirrored:
             cv2.flip(image, 1, dst=image)
         return image
+
+
+def _draw_stickers(image: Image, rig: Rig, stickers: Stickers, pose: Floats) -> None:
+    square = stickers.size_m / 2 * np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+    for centre in rig.sticker_centres:
+        corners = np.array([pixel_of_point(rig.lens.packed, pose, *corner) for corner in (centre + square).tolist()])
+        cv2.fillConvexPoly(image, np.rint(16 * corners).astype(np.int32), stickers.colour, cv2.LINE_AA, 4)
 
 
 def _mounting(rig: Rig) -> Floats:

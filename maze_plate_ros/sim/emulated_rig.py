@@ -5,9 +5,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from maze_plate_ros.board.board import Board
+from maze_plate_ros.board.reading import read_board
 from maze_plate_ros.errors import unknown_name
 from maze_plate_ros.hardware.drive import US_PER_DEG
 from maze_plate_ros.hardware.protocol import SERVO_PINS
@@ -38,6 +40,7 @@ class Mistakes:
     camera_turn_deg: float = 0.0
     mirrored: bool = False
     extra_delay_s: float = 0.0
+    monochrome: bool = False
 
     def tilt(self, widths_us: list[float]) -> tuple[float, float]:
         widths = widths_us[::-1] if self.swapped else widths_us
@@ -96,6 +99,8 @@ class EmulatedRig:
             image = self._camera.render(truth._replace(z=-1.0) if self._view == "no ball" else truth)
             if self._view == "no markers":
                 image[:, : image.shape[1] // 2] = (190, 150, 130)
+            if self._mistakes.monochrome:
+                cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB, dst=image)
             self.pipe.send(image, self._epoch + truth.time + self._hold_s)
         return pulses, truth
 
@@ -111,12 +116,17 @@ class EmulatedRig:
             "unplug": self._arduino.unplug,
             "plug": self._arduino.plug,
         }
-        if action in views:
+        verb, _, name = action.partition(" ")
+        if verb == "board":
+            board = read_board(name.strip())
+            self._world.change_board(board)
+            self._camera.change_board(board)
+        elif action in views:
             self._view = views[action]
         elif action in actions:
             actions[action]()
         else:
-            raise unknown_name("action", action, [*views, *actions])
+            raise unknown_name("action", action, [*views, *actions, "board FILE"])
 
     def close(self) -> None:
         self.pipe.close()

@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from maze_plate_ros.arrays import Point, Record, Tilt, Vector, new_record
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.surroundings import Surroundings, hole_gap
 from maze_plate_ros.compiled import kernel
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.rig.dynamics import GRAVITY, SOLID_SPHERE_FACTOR
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rolling import resistance, rolling_acceleration
@@ -111,6 +113,18 @@ class World:
         self._angles: Tilt = (0.0, 0.0)
         self._rates: Tilt = (0.0, 0.0)
         self.place_ball(self._board.ends()[0])
+
+    def change_board(self, board: Board) -> None:
+        """Swap the walls and holes under the ball, which rolls on. The size must stay."""
+        if board.size != self._board.size:
+            raise InputError(f"{board.name} is not the size of the board on the plate.")
+        self._board = replace(board, start=board.start or self._board.start)
+        self._tiles, self._capsules = Surroundings.of(board)
+        pybullet.removeBody(self._body, self._client)
+        self._load_plate()
+        for joint, angle, rate in zip(self._joints, self._angles, self._rates, strict=True):
+            pybullet.resetJointState(self._body, joint, angle, rate, self._client)
+        self._support(self._in_hole)
 
     def place_ball(self, position: Point, velocity: Point = (0.0, 0.0)) -> None:
         """Put the ball on the floor, rolling at `velocity`."""

@@ -25,6 +25,7 @@ class Outcome(Enum):
     STRAYED = "strayed_from_line"
     SKIPPED = "skipped_line"
     TIMEOUT = "timeout"
+    UNREADABLE = "board_unreadable"
 
 
 def time_limit_s(route_length_m: float) -> float:

@@ -93,3 +93,15 @@ def test_a_strategy_cannot_exceed_the_limits():
     pilot, _ = running((np.nan, 0.0))
     assert pilot.answer(ball(10.02), 10.02) == LEVEL
     assert pilot.phase == Phase.FAILED
+
+
+@pytest.mark.parametrize("still_seen", [True, False])
+def test_a_ball_that_stays_over_a_hole_has_dropped_in_and_one_that_skims_it_has_not(still_seen):
+    pilot, strategy = running()
+    pilot.change_board(open_board(holes=[(0.1, 0.1, 0.008)]), strategy)
+    pilot.set_route(np.array([BOARD.start, BOARD.goals[0]]))
+    for time, place in ((10.05, (0.1, 0.105)), (10.1, (0.1, 0.11)), (10.2, (0.1, 0.1)), (10.3, (0.1, 0.1))):
+        assert pilot.answer(ball(time, place), time) != LEVEL
+    assert pilot.answer(ball(10.4, (0.1, 0.1)), 10.4) == LEVEL if still_seen else pilot.must_level(10.6)
+    assert (pilot.phase, pilot.outcome) == (Phase.FAILED, "hole")
+    assert pilot.start(10.4 if still_seen else 10.6)

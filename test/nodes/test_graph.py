@@ -14,16 +14,21 @@ import psutil
 import pytest
 import yaml
 from geometry_msgs.msg import PoseStamped
-from helpers import COMMAND, maze_plate
+from helpers import COMMAND, RADIUS, maze_plate, with_wall
 from nav_msgs.srv import GetPlan
 from ros_client import LATCHES, STREAMS, Client, new_namespace, pose
+from std_msgs.msg import String
 
-from maze_plate_ros.board.board_file import parse_board_file
+from maze_plate_ros.board.board_file import format_board_file, parse_board_file
+from maze_plate_ros.board.generators import generate
+from maze_plate_ros.board.reading import read_board
+from maze_plate_ros.board.writing import write_board
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ros_context
 from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
 from maze_plate_ros.nodes.launcher import running
 from maze_plate_ros.paths import CONFIG, MAZE_POLICY
+from maze_plate_ros.planning.route import plan_board
 
 DRAWING = "S..#.\n##.#G\n.....\n####.\n..#..\n"
 START, GOAL = (0.01, 0.09), (0.09, 0.07)
@@ -169,3 +174,38 @@ def test_the_demo_solves_a_maze_and_saves_its_pictures(tmp_path):
     assert "Solved in" in maze_plate("demo", "seed:=1", cwd=tmp_path).stdout
     assert cv2.imread(str(tmp_path / "demo.png")).shape == (480, 640, 3)
     assert cv2.VideoCapture(str(tmp_path / "demo.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) > 30
+
+
+def test_an_unknown_maze_is_read_and_solved_though_its_walls_change(launch, tmp_path):
+    maze = generate("maze", 4, (8, 8))
+    shortcuts = (with_wall(maze, cell, False) for cell in np.argwhere(maze.grid.east_wall))
+    opened = min(shortcuts, key=lambda board: plan_board(board, RADIUS).moves)
+    write_board(maze, tmp_path / "maze.yaml")
+    with launch("board:=camera", f"scene:={tmp_path / 'maze.yaml'}", "autostart:=false") as (client, _):
+
+        def shows(board):
+            walls = parse_board_file(client.seen["board/description"][-1].data, "topic").walls
+            return walls.shape == board.walls.shape and np.allclose(walls, board.walls)
+
+        assert shows(maze)
+        scenes = client.create_publisher(String, "sim/scene", 1)
+        client.until(scenes.get_subscription_count)
+        scenes.publish(String(data=format_board_file(opened)))
+        client.until(lambda: shows(opened) and len(client.seen["map"]) == 2)
+        client.until(lambda: len(client.seen["plan"][-1].poses) == plan_board(opened, RADIUS).moves + 1)
+
+        scenes.publish(String(data=format_board_file(maze)))
+        assert client.call("start").success
+        client.until(lambda: client.status("controller").startswith("solved"))
+        assert shows(maze)
+
+
+def test_start_refuses_a_file_that_is_not_the_board_on_the_plate(launch, tmp_path):
+    (tmp_path / "other.txt").write_text(DRAWING.replace("####.", "###.."))
+    with launch(f"scene:={tmp_path / 'other.txt'}") as (client, _):
+        assert "unlike board" in client.call("start").message
+        assert client.is_level()
+        scenes = client.create_publisher(String, "sim/scene", 1)
+        client.until(scenes.get_subscription_count)
+        scenes.publish(String(data=format_board_file(read_board(tmp_path / "board.txt"))))
+        client.until(lambda: client.status("controller").startswith("solved"))

@@ -8,10 +8,12 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from emulation import emulated
+from geometry_msgs.msg import PointStamped
 from helpers import COMMAND, json_lines, maze_plate
-from ros_client import Client, new_namespace
+from ros_client import Client, new_namespace, pose
 from sensor_msgs.msg import JointState
 
 from maze_plate_ros.nodes import messages
@@ -93,6 +95,30 @@ def test_another_camera_driver_stands_in_by_its_topic(tmp_path):
             client.until(lambda: client.seen["ball/state"])
             assert "camera" not in processes.by_name
     assert messages.ball_of(client.seen["ball/state"][0]).position == pytest.approx((0.01, 0.19), abs=0.001)
+
+
+def test_a_click_on_the_ball_and_one_on_the_goal_solve_an_unknown_maze_in_grey(tmp_path):
+    with emulated(tmp_path, "--seed", 8, "--monochrome") as rig:
+        words = ["board:=camera", f"namespace:={new_namespace()}", *rig.arguments]
+        graph = hardware_graph(parse_arguments(words, HARDWARE_ARGUMENTS), sys.executable)
+        with ros_context() as executor, running(graph):
+            client = Client(executor, graph.namespace, images=False)
+            clicks = client.create_publisher(PointStamped, "clicked_point", 1)
+            client.until(lambda: client.seen["map"] and clicks.get_subscription_count())
+            clicks.publish(PointStamped(point=pose(0.05, 0.11).pose.position))
+            client.until(lambda: "misses the ball" in client.status("perception"))
+            clicks.publish(PointStamped(point=pose(0.011, 0.188).pose.position))
+            client.until(lambda: client.seen["ball/state"])
+            client.goals.publish(pose(0.11, 0.09))
+            client.until(
+                lambda: any(
+                    np.allclose(messages.points_of(plan)[-1:], (0.11, 0.09))
+                    for plan in client.seen["plan"]
+                    if plan.poses
+                )
+            )
+            client.until(lambda: client.call("start").success)
+            client.until(lambda: client.status("controller").startswith("solved"))
 
 
 class TestOneRigRunAfterRun:

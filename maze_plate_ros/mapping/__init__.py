@@ -1,0 +1,1 @@
+"""Keeping the board that the graph works on true to the one under the camera."""

@@ -1,0 +1,35 @@
+"""The boards that launch arguments name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from maze_plate_ros.board.board import Board
+from maze_plate_ros.board.grid import GRID_WALL_M
+from maze_plate_ros.board.reading import parse_marks, parse_size, read_or_generate
+from maze_plate_ros.nodes.graph import CAMERA_BOARD
+from maze_plate_ros.rig.rig_file import RigFile
+
+USUAL_SIZE_M = (0.2, 0.2)
+
+
+def named_board(values: Mapping[str, Any]) -> Board:
+    marks = parse_marks(values["start"], values["goal"], values["wall"])
+    return read_or_generate(values["board"], int(values["seed"]), marks)
+
+
+def simulated_board(values: Mapping[str, Any]) -> Board:
+    """What lies on the simulated plate."""
+    if values["board"] != CAMERA_BOARD:
+        return named_board({**values, "board": values["scene"] or values["board"]})
+    cell = "" if "." in values["goal"] else values["goal"]
+    return named_board({**values, "board": values["scene"] or "maze", "goal": cell})
+
+
+def mounted_board(values: Mapping[str, Any], rig: RigFile) -> Board:
+    """As far as it is known before the camera has looked: with board:=camera, only its size."""
+    if values["board"] != CAMERA_BOARD:
+        return named_board(values)
+    size = parse_size("size", values["size"]) if values["size"] else rig.urdf.fixed_area or USUAL_SIZE_M
+    return Board(CAMERA_BOARD, size, GRID_WALL_M, np.zeros((0, 4)), None, ())

@@ -53,7 +53,7 @@ def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: f
     walls = _without_marks(opened(strokes | shine, least), usual, scale)
     guide = trace_guide(contrast, walls | rim, discs, scale)
     _check_widths(spine(walls)[1] / scale)
-    if guide is None:
+    if not guide.printed:
         walls |= _built_in(opened(strokes, THINNEST_M * scale) & ~walls, walls, scale)
     thickness = float(np.quantile(spine(walls)[1], 0.3)) if walls.any() else THINNEST_M * scale
     ends = top.points(fit_segments(walls, max(usual, thickness)), SEEN_HEIGHT * wall_height_m)
@@ -61,7 +61,7 @@ def read_free_form(top: TopView, contrast: Floats, discs: Mask, wall_height_m: f
     near_rim = (np.minimum(ends, top.view.size - ends) < RIM_SHADOW_M).all(axis=1)
     extent = np.ptp(ends, axis=1) / top.view.size
     on_rim = (near_rim & (extent < RIM_SHADOW_SIDES) & (extent[:, ::-1] > RIM_SHADOW_SIDES)).any(axis=1)
-    line = None if guide is None else top.points(guide, 0.0)
+    line = None if guide.line is None else top.points(guide.line, 0.0)
     return FreeForm(ends[~on_rim].reshape(-1, 4).round(4), round(thickness / scale, 4), line)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from maze_plate_ros.arrays import Point
+from maze_plate_ros.arrays import Floats
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M, Grid
 from maze_plate_ros.errors import InputError
@@ -30,12 +30,12 @@ BLUR_M = 0.0015
 """Blur and a wall's side add up to this much to the thickness that is seen."""
 
 
-def read_grid(top: TopView, ball: Point | None, ball_radius_m: float, name: str) -> Board | None:
-    """The coarsest grid that accounts for every wall in sight."""
+def read_grid(top: TopView, discs: Floats, ball_radius_m: float, name: str) -> Board | None:
+    """The coarsest grid that accounts for every wall in sight. `discs` is (n, 3) x, y, radius of holes and ball."""
     lattice, readings, doubt = Lattice(top), [], None
     for columns, rows in lattice.shapes():
         cells, cell_m = lattice.straightened(columns, rows), round(sum(top.view.size) / (columns + rows), 6)
-        in_cells = np.array([ball[0], top.view.size[1] - ball[1], ball_radius_m]) / cell_m if ball else None
+        in_cells = (discs * (1, -1, 1) + (0, top.view.size[1], 0)) / cell_m
         readings.append((cells, cell_m, read_borders(cells, in_cells)))
     for cells, cell_m, borders in readings:
         best = max((other for *_, other in readings), key=lambda other: other.evidence)

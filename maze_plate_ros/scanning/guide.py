@@ -1,6 +1,7 @@
 """Tracing the guide line that is printed on a labyrinth."""
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,32 +19,35 @@ SHORTEST_PIECE_M = 0.013
 LONGEST_GAP_M = 0.026
 """The ball or a sticker may hide this much."""
 MIN_LENGTH_SIDES = 0.5
-MAX_LEFT_OVER = 0.1
-"""With more line than this share unjoined, the ends that were found may not be the true ones."""
+MAX_LEFT_OVER_M = 0.04
+"""With a longer piece of line unjoined, the ends that were found may not be the true ones."""
 TOLERANCE_M = 0.0007
 
 
-def trace_guide(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Floats | None:
-    """(n, 2) the line's corners in pixels, or None without one whole line."""
-    brightness = blurred(contrast[..., 0], 0.8)
+class Guide(NamedTuple):
+    printed: bool
+    line: Floats | None
+    """(n, 2) its corners in pixels, if it shows from end to end."""
+
+
+def trace_guide(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Guide:
+    """The ink may be darker or lighter than the floor."""
+    brightness, printed = blurred(contrast[..., 0], 0.8), False
     for ink_sign in (-1, 1):
-        pieces = _pieces(_ink(ink_sign * brightness, walls, discs, px_per_m), px_per_m)
-        if (line := _joined(sorted(pieces, key=polyline_length), walls, px_per_m)) is not None:
-            return line
-    return None
-
-
-def _joined(pieces: list[Floats], walls: Mask, px_per_m: float) -> Floats | None:
-    if not pieces:
-        return None
-    line = pieces.pop()
-    for _ in range(2):
-        line = _extend(line, pieces, walls, LONGEST_GAP_M * px_per_m)[::-1]
-    length = polyline_length(line)
-    if length < MIN_LENGTH_SIDES * max(walls.shape) or sum(map(polyline_length, pieces)) > MAX_LEFT_OVER * length:
-        return None
-    halves = np.array_split(line.astype(np.float32), 2)
-    return np.vstack([cv2.approxPolyDP(half, TOLERANCE_M * px_per_m, False)[:, 0] for half in halves], dtype=float)
+        pieces = sorted(_pieces(_ink(ink_sign * brightness, walls, discs, px_per_m), px_per_m), key=polyline_length)
+        if not pieces:
+            continue
+        line = pieces.pop()
+        for _ in range(2):
+            line = _extend(line, pieces, walls, LONGEST_GAP_M * px_per_m)[::-1]
+        if polyline_length(line) < MIN_LENGTH_SIDES * max(walls.shape):
+            continue
+        printed, lengths = True, np.array([*map(polyline_length, pieces)]) / px_per_m
+        if lengths.max(initial=0) < MAX_LEFT_OVER_M:
+            halves = np.array_split(line.astype(np.float32), 2)
+            corners = [cv2.approxPolyDP(half, TOLERANCE_M * px_per_m, False)[:, 0] for half in halves]
+            return Guide(True, np.vstack(corners, dtype=float))
+    return Guide(printed, None)
 
 
 def _ink(inkiness: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Mask:

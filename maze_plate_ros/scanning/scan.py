@@ -53,7 +53,8 @@ def scan_board(
     circles = discs.circles[discs.is_hole]
     holes = np.column_stack([floor.points(circles[:, :2], 0.0), circles[:, 2] / floor.px_per_m]).round(4)
 
-    snapped = read_grid(TopView.of_image(image, view, wall_height_m), ball, ball_radius_m, name)
+    round_things = np.vstack([holes, [*ball, ball_radius_m]]) if ball else holes
+    snapped = read_grid(TopView.of_image(image, view, wall_height_m), round_things, ball_radius_m, name)
     if snapped and (grid := snapped.grid):
         if photographed and not grid.blocked.any():
             check_posts(floor, grid)

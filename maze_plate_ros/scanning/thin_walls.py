@@ -10,6 +10,7 @@ from maze_plate_ros.arrays import Floats, Mask
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.scanning.lattice import Cells
 from maze_plate_ros.scanning.top_view import magnitude
+from maze_plate_ros.scanning.wall_colour import has_hue
 
 PIECES = 5
 """A border is judged in this many pieces. A ball or a shadow's tip marks some of them, and a wall marks all."""
@@ -20,10 +21,10 @@ FLANKS_CELLS = (0.12, 0.24)
 STEP_WEIGHT = 0.3
 """A straight edge with no second one beside it is more often a shadow's than a wall's."""
 MAX_PATCH_EDGES = 8
-"""So few steps to a colour that lasts to the cell's middle are the edges of marks on the start and the goal."""
+"""So few steps to a cell of another colour are the edges of marks on the start and the goal."""
 FAINTEST = 0.04
-UNDER_BALL, BESIDE_BALL, BESIDE_BALL_SCORE = 0.5, 1.6, 0.3
-"""In radii from the ball's centre: no wall lies within the first, nor within the second one that is this faint."""
+UNDER_DISC, BESIDE_DISC, BESIDE_DISC_SCORE = 0.5, 1.6, 0.3
+"""In radii from a disc's centre: no wall lies within the first, nor within the second one that is this faint."""
 UNEVEN_WEIGHT = 0.35
 """A wall's top keeps its colour from piece to piece. Near a ball's outline, the colour changes on both sides."""
 
@@ -54,10 +55,10 @@ class Borders(NamedTuple):
         return float(np.clip(2 * likeness - 0.5, 0, 1).sum() / len(self.profile))
 
 
-def read_borders(cells: Cells, ball: Floats | None) -> Borders:
+def read_borders(cells: Cells, discs: Floats) -> Borders:
     """Walls and open borders are parted at the widest gap between their scores, so no contrast is assumed.
 
-    `ball` is its distance from the left, its distance from the top and its radius, in cells.
+    `discs` is (n, 3) for the ball and the holes: the distance from the left, that from the top, and the radius, in cells.
     """
     strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
@@ -65,18 +66,17 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     straight, ridge, middles = _measure(both, cells.slack, edge, np.array(flanks))
     scores = np.clip(ridge, STEP_WEIGHT * straight, straight)
     evidence = float(np.maximum(scores - FAINTEST / 2, 0).sum() / len(strips[0]))
-    lasting = magnitude((both[:, :, 0] - both[:, :, -1]).mean(axis=1)) > straight / 2
-    patch_edges = lasting & (scores > np.maximum(2 * ridge, FAINTEST))
+    patch_edges = _beside_patch(both, straight) & (scores > np.maximum(2 * ridge, FAINTEST))
     if patch_edges.sum() <= MAX_PATCH_EDGES:
         scores[patch_edges] = ridge[patch_edges]
-    if ball is not None:
-        radii = _distances_from(ball[0], ball[1], len(strips[0]), len(strips[1])) / ball[2]
-        weak = scores < BESIDE_BALL_SCORE * np.quantile(scores, 0.8)
-        scores[(radii < UNDER_BALL) | (radii < BESIDE_BALL) & weak] = 0
+    weak = scores < BESIDE_DISC_SCORE * np.quantile(scores, 0.8)
+    for x, y, radius in discs.tolist():
+        radii = _distances_from(x, y, len(strips[0]), len(strips[1])) / radius
+        scores[(radii < UNDER_DISC) | (radii < BESIDE_DISC) & weak] = 0
     ranked = np.sort(np.r_[scores, 0.0]) + FAINTEST
     below, gaps = np.arange(1, len(ranked)), ranked[1:] / ranked[:-1]
     split = int((np.log(gaps) * np.sqrt(below * below[::-1])).argmax())
-    walls = scores + FAINTEST > math.sqrt(ranked[split] * ranked[split + 1])
+    walls = scores + FAINTEST > max(math.sqrt(ranked[split] * ranked[split + 1]), 1.5 * FAINTEST)
     east, south = np.split(walls, [math.prod(strips[0].shape[:2])])
     east, south = east.reshape(strips[0].shape[:2]), south.reshape(strips[1].shape[:2]).T
     offsets = np.split(middles[walls] / cells.samples, [east.sum()])
@@ -84,6 +84,14 @@ def read_borders(cells: Cells, ball: Floats | None) -> Borders:
     return Borders(
         east, south, float(gaps[split]), evidence, scatter, _profile(both[walls], middles[walls].astype(int))
     )
+
+
+def _beside_patch(strips: Floats, straight: Floats) -> Mask:
+    """Where one cell has another colour right to its middle, and that is not a shadow that starts on the border."""
+    across, samples = strips.mean(axis=1), strips.shape[2]
+    first, last, reach = across[:, 0], across[:, -1], max(round(EDGE_CELLS * samples), 1)
+    lit = across[:, samples // 2 - reach : samples // 2 + reach, 0].min(axis=1) > (first[:, 0] + last[:, 0]) / 2
+    return np.asarray((magnitude(first - last) > straight / 2) & (lit | has_hue(first - last)))
 
 
 def _distances_from(x: float, y: float, rows: int, columns: int) -> Floats:

@@ -23,7 +23,7 @@ STEP_WEIGHT = 0.3
 MAX_PATCH_EDGES = 8
 """So few steps to a cell of another colour are the edges of marks on the start and the goal."""
 FAINTEST = 0.04
-UNDER_DISC, BESIDE_DISC, BESIDE_DISC_SCORE = 0.5, 1.6, 0.3
+UNDER_DISC, BESIDE_DISC, BESIDE_DISC_SCORE = 0.5, 1.6, 0.38
 """In radii from a disc's centre: no wall lies within the first, nor within the second one that is this faint."""
 UNEVEN_WEIGHT = 0.35
 """A wall's top keeps its colour from piece to piece. Near a ball's outline, the colour changes on both sides."""

@@ -20,7 +20,13 @@ def read(image, board):
 @pytest.mark.parametrize("size", [(5, 5), (17, 9)])
 @pytest.mark.parametrize(
     "style",
-    [{}, {"cell": 16, "margin": 0}, {"cell": 40, "line": 10}, {"line": 1}, {"ink": (255, 255, 255), "paper": (0, 0, 0)}],
+    [
+        {},
+        {"cell": 16, "margin": 0},
+        {"cell": 40, "line": 10},
+        {"line": 1},
+        {"ink": (255, 255, 255), "paper": (0, 0, 0)},
+    ],
     ids=["plain", "no margin", "bold", "hairline", "white on black"],
 )
 def test_line_drawings(size, style):

@@ -19,10 +19,11 @@ from maze_plate_ros.rig.rig_file import Stickers
 
 SAMPLES = 19
 """Along each side of a window twice as wide as a sticker."""
+MIDDLE = SAMPLES // 2
 MIN_CONTRAST = 0.3
 """Between a sticker and its surroundings, as a share of its own chroma."""
-AREA_RANGE = (0.45, 1.6)
-MIN_WHOLE = 0.72
+AREA_RANGE = (0.3, 3.5)
+MIN_WHOLE = 0.62
 """A sticker with less than this share of the others' area is partly covered."""
 CANDIDATES = 12
 MATCH_SHARE, MAX_MISS_SHARE = 0.12, 0.008
@@ -41,7 +42,9 @@ class StickerTracker:
     def locate(self, image: Image) -> Floats | None:
         """The (4, 4) pose of the board frame in the camera's, or None if three stickers are not seen."""
         expected = self._circles(self._pose)
-        pose = self._fit(_centred(image, expected, self._colour), self._pose)
+        seen = _centred(image, expected, self._colour)
+        seen[seen[:, 2] < MIN_WHOLE * np.sort(seen[:, 2])[2], 2] = 0
+        pose = self._fit(seen, self._pose)
         if pose is None:
             pose = self._search(image, expected)
         if pose is not None:
@@ -76,8 +79,8 @@ class StickerTracker:
         return None
 
     def _fit(self, seen: Floats, guess: Floats) -> Floats | None:
-        """`seen` holds each sticker's u, v and area."""
-        whole = seen[:, 2] > MIN_WHOLE * np.sort(seen[:, 2])[2]
+        """`seen` holds each sticker's u, v and area, which is 0 for one to leave out."""
+        whole = seen[:, 2] > 0
         if whole.sum() < 3:
             return None
         turn, shift = cv2.solvePnPRefineLM(
@@ -101,31 +104,41 @@ class StickerTracker:
 @kernel
 def _centred(image: Image, circles: Floats, colour: Vector) -> Floats:
     """The u, v and area of the sticker at each circle. The area is a share of the circle's square, or 0 for none."""
-    _, own_a, own_b = tone_and_chroma(colour[0], colour[1], colour[2])
-    own_a, own_b = own_a / (own_a**2 + own_b**2), own_b / (own_a**2 + own_b**2)
-    blobs, vivid, half = np.zeros((len(circles), 3)), np.empty((SAMPLES, SAMPLES)), SAMPLES // 2
+    blobs, vivid = np.zeros((len(circles), 3)), np.empty((SAMPLES, SAMPLES))
     for i in range(len(circles)):
-        u, v, step, area = circles[i, 0], circles[i, 1], 4 * circles[i, 2] / SAMPLES, 0.0
+        u, v, area = circles[i, 0], circles[i, 1], 1.0
         for _ in range(3):
-            for row in range(SAMPLES):
-                for column in range(SAMPLES):
-                    red, green, blue = colour_at(image, u + (column - half) * step, v + (row - half) * step)
-                    _, a, b = tone_and_chroma(red, green, blue)
-                    along, across = a * own_a + b * own_b, a * own_b - b * own_a
-                    vivid[row, column] = along - max(abs(across) - 0.5, 0.0) - 2 * max(along - 1.5, 0.0)
-            ground = (vivid[0].mean() + vivid[-1].mean() + vivid[:, 0].mean() + vivid[:, -1].mean()) / 4
-            contrast = vivid[half - 2 : half + 3, half - 2 : half + 3].mean() - ground
-            area = pull_u = pull_v = 0.0
-            for row in range(SAMPLES if contrast > MIN_CONTRAST else 0):
-                for column in range(SAMPLES):
-                    weight = min(max(2 * (vivid[row, column] - ground) / contrast - 0.5, 0.0), 1.0)
-                    area, pull_u, pull_v = (
-                        area + weight,
-                        pull_u + weight * (column - half),
-                        pull_v + weight * (row - half),
-                    )
-            if area:
-                u, v = u + step * pull_u / area, v + step * pull_v / area
-        area *= 4 / SAMPLES**2
+            step = 4 * circles[i, 2] * math.sqrt(min(max(area, AREA_RANGE[0]), AREA_RANGE[1])) / SAMPLES
+            _sample_vividness(image, u, v, step, colour, vivid)
+            across, down, count = _centroid(vivid)
+            u, v, area = u + step * across, v + step * down, count * (step / 2 / circles[i, 2]) ** 2
         blobs[i, 0], blobs[i, 1], blobs[i, 2] = u, v, area * (AREA_RANGE[0] < area < AREA_RANGE[1])
     return blobs
+
+
+@kernel
+def _sample_vividness(image: Image, u: float, v: float, step: float, colour: Vector, vivid: Floats) -> None:
+    """0 for grey and 1 for `colour`. Another hue, or a much deeper one, counts for less."""
+    _, own_a, own_b = tone_and_chroma(colour[0], colour[1], colour[2])
+    own_a, own_b = own_a / (own_a**2 + own_b**2), own_b / (own_a**2 + own_b**2)
+    for row in range(SAMPLES):
+        for column in range(SAMPLES):
+            red, green, blue = colour_at(image, u + (column - MIDDLE) * step, v + (row - MIDDLE) * step)
+            _, a, b = tone_and_chroma(red, green, blue)
+            along, across = a * own_a + b * own_b, a * own_b - b * own_a
+            vivid[row, column] = along - max(abs(across) - 0.5, 0.0) - 2 * max(along - 1.5, 0.0)
+
+
+@kernel
+def _centroid(vivid: Floats) -> tuple[float, float, float]:
+    """In samples: the offset from the middle, and the area, of what is more vivid than the border."""
+    ground = (vivid[0].mean() + vivid[-1].mean() + vivid[:, 0].mean() + vivid[:, -1].mean()) / 4
+    contrast = vivid[MIDDLE - 2 : MIDDLE + 3, MIDDLE - 2 : MIDDLE + 3].mean() - ground
+    if contrast < MIN_CONTRAST:
+        return 0.0, 0.0, 0.0
+    area = across = down = 0.0
+    for row in range(SAMPLES):
+        for column in range(SAMPLES):
+            weight = min(max(2 * (vivid[row, column] - ground) / contrast - 0.5, 0.0), 1.0)
+            area, across, down = area + weight, across + weight * (column - MIDDLE), down + weight * (row - MIDDLE)
+    return across / area, down / area, area

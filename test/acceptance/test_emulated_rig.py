@@ -24,11 +24,13 @@ def true_outcome(folder, seed, options, arguments):
     return next(filter(None, (referee.judge(*row[:4]) for row in rows)), Outcome.TIMEOUT)
 
 
-@pytest.mark.parametrize(("case", "least"), [("reference", 20), ("budget", 18), ("mistakes", 19)])
+@pytest.mark.parametrize(("case", "least"), [("reference", 20), ("budget", 18), ("mistakes", 19), ("camera", 19)])
 def test_twenty_unseen_mazes(tmp_path, monkeypatch, case, least):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     options, arguments = ["--rig", case], [f"rig:={case}"]
-    if case == "mistakes":
+    if case == "camera":
+        options, arguments = [], ["board:=camera"]
+    elif case == "mistakes":
         options, arguments = ALL_MISTAKES, []
         with emulated(tmp_path, *options) as rig:
             print(maze_plate("calibrate", *rig.options, "--yes").stdout)

@@ -18,6 +18,10 @@ def test_five_hundred_unseen_mazes():
     assert summary["mean_speed_mps"] >= 0.12
 
 
+def test_mazes_that_only_the_camera_has_seen():
+    assert score("--suite", "maze", "--episodes", 300, "--scan", "--seed", 7)["success_rate"] >= 0.98
+
+
 def test_the_classical_baseline_is_a_fair_one():
     assert score("--suite", "maze", "--episodes", 300, "--strategy", "classical")["mean_speed_mps"] >= 0.09
 

@@ -58,7 +58,7 @@ class Borders(NamedTuple):
 def read_borders(cells: Cells, discs: Floats) -> Borders:
     """Walls and open borders are parted at the widest gap between their scores, so no contrast is assumed.
 
-    `discs` is (n, 3) for the ball and the holes: the distance from the left, that from the top, and the radius, in cells.
+    `discs` is (n, 3) for the ball and the holes: distances from the left and the top, and the radius, in cells.
     """
     strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])

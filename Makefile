@@ -13,8 +13,8 @@ endif
 # A sourced ROS brings pytest plugins that only work with its own, older pytest.
 PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest
 
-# To build, upload and emulate the firmware.
-DEBIAN_PACKAGES := arduino-builder arduino-core-avr avrdude gcc libc6-dev libsimavr-dev
+# To build, upload and emulate the firmware, and to test the dashboard.
+DEBIAN_PACKAGES := arduino-builder arduino-core-avr avrdude chromium gcc libc6-dev libsimavr-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: demo setup debian-packages lint test acceptance

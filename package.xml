@@ -8,6 +8,7 @@
 
   <!-- The Python libraries come from pip: see setup.py and docs/install.md. -->
   <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>compressed_image_transport</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>

@@ -25,6 +25,8 @@ setup(
     package_data={
         NAME: [
             "py.typed",
+            "data/*.html",
+            "data/dashboard/*",
             "data/policies/*",
             "data/recogniser/*",
             "data/urdf/*",
@@ -41,8 +43,10 @@ setup(
         (f"lib/{NAME}", glob("libexec/*")),
     ],
     install_requires=[
+        "aiohttp>=3.10,<4",
         "gymnasium>=1.0,<2",
         "matplotlib>=3.6,<4",
+        "mcap>=1.6,<2",
         "numba>=0.60,<1",
         "numpy>=1.26,<3",
         "onnxruntime>=1.18,<2",
@@ -53,6 +57,7 @@ setup(
         "pyserial>=3.5,<4",
         "pyyaml>=6,<7",
         "rich>=13",
+        "rosbags>=0.11,<0.12",
         "typer>=0.15,<1",
         "xacro>=2.1,<3",
     ],
@@ -64,7 +69,9 @@ setup(
         "dev": [
             "hypothesis",
             "import-linter",
+            "mcap-ros2-support",
             "mypy>=1.11",
+            "playwright",
             "psutil",
             "pytest>=8",
             "ruff",

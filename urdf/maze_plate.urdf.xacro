@@ -140,6 +140,10 @@
   <link name="board"/>
   <xacro:fix child="board" parent="plate" at="${-board_width / 2} ${-board_height / 2} ${thickness / 2}"/>
 
+  <!-- Where the board is when the plate is level. rviz2 puts a clicked goal on its fixed frame's z = 0. -->
+  <link name="level_board"/>
+  <xacro:fix child="level_board" parent="base" at="${-board_width / 2} ${-board_height / 2} ${pivot_z + thickness / 2}"/>
+
   <!-- ArUco 4x4 markers, upright, numbered anticlockwise from the board's origin. -->
   <xacro:corner_marker id="0" x="-1" y="-1"/>
   <xacro:corner_marker id="1" x="1" y="-1"/>

@@ -178,9 +178,13 @@ def read_rig_file(name_or_path: str | Path) -> RigFile:
     return parse_yaml(read_text(path), RigFile, str(path))
 
 
+def format_rig_file(file: RigFile) -> str:
+    return dump_yaml({"format": file.format} | file.model_dump(mode="json", exclude_defaults=True))
+
+
 def save_rig_file(file: RigFile, path: Path) -> None:
     """The file that was there stays whole until this one is, and is then kept beside it as .previous."""
-    text = dump_yaml({"format": file.format} | file.model_dump(mode="json", exclude_defaults=True))
+    text = format_rig_file(file)
     parse_yaml(text, RigFile, "the measured rig")
     if path.exists():
         write_text(path.with_suffix(".previous"), path.read_text("utf-8"))

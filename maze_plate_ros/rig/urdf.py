@@ -48,6 +48,16 @@ def plate_rotation(tilt: Tilt) -> Floats:
     return np.array([[cp, 0, sp], [sr * sp, cr, -sr * cp], [-cr * sp, sr, cr * cp]])
 
 
+def joint_origin(joint: ElementTree.Element) -> Floats:
+    """(4, 4) pose of a joint in its parent link."""
+    origin, pose = next(joint.iterfind("origin")), np.eye(4)
+    roll, pitch, yaw = np.array(origin.get("rpy", "0 0 0").split(), float)
+    about_z = np.array([[np.cos(yaw), -np.sin(yaw), 0], [np.sin(yaw), np.cos(yaw), 0], [0, 0, 1]])
+    pose[:3, :3] = about_z @ plate_rotation((0, pitch)) @ plate_rotation((roll, 0))
+    pose[:3, 3] = np.array(origin.get("xyz", "0 0 0").split(), float)
+    return pose
+
+
 @functools.lru_cache(maxsize=16)
 def expand_urdf(arguments: UrdfArguments, board_size: Point) -> Mechanism:
     values = {**arguments.model_dump(exclude_none=True), "board_width": board_size[0], "board_height": board_size[1]}
@@ -59,12 +69,7 @@ def expand_urdf(arguments: UrdfArguments, board_size: Point) -> Mechanism:
         return np.array(next(robot.iterfind(path)).get(attribute, "0 0 0").split(), float)
 
     def origin(joint: str) -> Floats:
-        path, pose = f"joint[@name='{joint}']/origin", np.eye(4)
-        roll, pitch, yaw = numbers(path, "rpy")
-        about_z = np.array([[np.cos(yaw), -np.sin(yaw), 0], [np.sin(yaw), np.cos(yaw), 0], [0, 0, 1]])
-        pose[:3, :3] = about_z @ plate_rotation((0, pitch)) @ plate_rotation((roll, 0))
-        pose[:3, 3] = numbers(path, "xyz")
-        return pose
+        return joint_origin(next(robot.iterfind(f"joint[@name='{joint}']")))
 
     board_in_plate = origin("board_mount")[:3, 3]
     plate_width, plate_height, _ = numbers("link[@name='plate']/collision/geometry/box", "size").tolist()

@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from maze_plate_ros.cli.common import BagNamespace, BagPath, Force, Json, progress_bar, refuse_existing
+from maze_plate_ros.errors import InputError
+
+MAX_LINES = 20
+WORDS = {
+    "position": "the ball is placed up to {millimetres:.1f} mm away",
+    "tilt": "the command differs by up to {most:.1f} degrees",
+    "ball_lost": "the recorded ball is not found",
+    "ball_found": "a ball is found that was not recorded",
+}
+
+
+def replay(
+    path: BagPath,
+    strategy: Annotated[str | None, typer.Option(help="In place of the recorded one.")] = None,
+    policy: Annotated[Path | None, typer.Option(help="In place of the recorded one.")] = None,
+    rig: Annotated[str | None, typer.Option(help="In place of the recorded one.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw both against time.")] = None,
+    namespace: BagNamespace = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Run today's perception and controller on a bag's images, and show where they differ from the recording."""
+    from maze_plate_ros.files import replacing
+    from maze_plate_ros.recording.comparison import compare
+    from maze_plate_ros.recording.reader import Bag
+    from maze_plate_ros.recording.record import Record
+    from maze_plate_ros.recording.replay import Changes, recorded_policy
+    from maze_plate_ros.recording.replay import replay as replay_frames
+    from maze_plate_ros.rig.rig_file import read_rig_file
+
+    if plot:
+        refuse_existing(plot, force)
+    bag = Bag(path, namespace)
+    record, changes = Record.of(bag), Changes(read_rig_file(rig) if rig else None, strategy, policy)
+    with progress_bar() as bar:
+        frames = list(bar.track(replay_frames(bag, record, changes), len(record.states), description="frames"))
+    if not frames:
+        raise InputError(f"{path}: the plate was never seen in this bag, so there is nothing to compare.")
+    missing = {run.status.policy for run in record.runs if run.status.policy and not recorded_policy(run.status)}
+    summary = compare(frames) | {"policies_not_found": [] if policy else sorted(missing)}
+    if plot:
+        from maze_plate_ros.recording.charts import replay_chart
+
+        with replacing(plot) as scratch:
+            scratch.write_bytes(replay_chart(frames))
+    print(json.dumps(summary) if as_json else "\n".join(_lines(summary)))
+
+
+def _lines(summary: dict[str, Any]) -> list[str]:
+    lines = [f"{summary['frames']} frames replayed, {summary['steered_frames']} of them in a run."]
+    lines += [
+        f"The policy {name!r} is gone or has changed, so the shipped one ran." for name in summary["policies_not_found"]
+    ]
+    if summary["ball_rms_m"] is not None:
+        lines.append(
+            f"Ball: {1000 * summary['ball_rms_m']:.2f} mm RMS from the recording, at most {1000 * summary['ball_max_m']:.2f}."
+        )
+    if summary["tilt_rms_deg"] is not None:
+        lines.append(f"Commands: {summary['tilt_rms_deg']:.2f} degrees RMS, at most {summary['tilt_max_deg']:.2f}.")
+    for one in summary["differences"][:MAX_LINES]:
+        place = ", near {:.0f}, {:.0f} mm".format(*(1000 * part for part in one["at_m"])) if one["at_m"] else ""
+        words = WORDS[one["kind"]].format(most=one["most"], millimetres=1000 * one["most"])
+        lines.append(f"  {one['from_s']:.2f} to {one['to_s']:.2f} s{place}: {words}")
+    more = len(summary["differences"]) - MAX_LINES
+    return lines + (
+        [f"  and {more} more; --json lists all"] if more > 0 else ["Nothing differs."] * (not summary["differences"])
+    )

@@ -1,0 +1,49 @@
+"""The camera's picture with the route and the estimate on it, for rviz2, the dashboard and bags."""
+
+import math
+
+import cv2
+import numpy as np
+from builtin_interfaces.msg import Time
+from nav_msgs.msg import Path
+from sensor_msgs.msg import CompressedImage
+
+from maze_plate_ros.arrays import Floats, Image
+from maze_plate_ros.control.estimator import BallState
+from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.base import LATCHED, STREAM, PlateNode
+from maze_plate_ros.perception.overlay import Overlay
+from maze_plate_ros.perception.tracker import Sighting, Tracker
+from maze_plate_ros.recording.contents import JPEG_FORMAT, to_jpeg
+
+PERIOD_S = 0.045
+MAX_WIDTH_PX, QUALITY = 960, 75
+
+
+class Annotator:
+    def __init__(self, node: PlateNode) -> None:
+        self._pictures = node.create_publisher(CompressedImage, "camera/annotated/compressed", STREAM)
+        self._route: Floats = np.zeros((0, 2))
+        self._drawn_at = -math.inf
+        node.create_subscription(Path, "plan", self._on_plan, LATCHED)
+
+    def offer(self, stamp: Time, image: Image, tracker: Tracker, seen: Sighting | None, ball: BallState | None) -> None:
+        """It draws about 20 frames a second, unmirrored, and only while someone subscribes."""
+        if abs(messages.seconds(stamp) - self._drawn_at) < PERIOD_S or not self._pictures.get_subscription_count():
+            return
+        self._drawn_at, lens = messages.seconds(stamp), tracker.upright_lens
+        if lens.width > MAX_WIDTH_PX:
+            lens = lens.for_image(MAX_WIDTH_PX, round(lens.height * MAX_WIDTH_PX / lens.width))
+        picture = tracker.upright(np.asarray(cv2.resize(image, (lens.width, lens.height)), np.uint8)).copy()
+        if seen:
+            overlay = Overlay(picture, lens, seen.board_in_camera, tracker.rig.ball_radius_m)
+            overlay.route(self._route, 2)
+            if ball:
+                overlay.estimate(ball.position, ball.velocity)
+        message = CompressedImage(format=JPEG_FORMAT)
+        message.header.stamp, message.header.frame_id = stamp, messages.CAMERA
+        message.data.frombytes(to_jpeg(picture, QUALITY))
+        self._pictures.publish(message)
+
+    def _on_plan(self, message: Path) -> None:
+        self._route = messages.points_of(message)

@@ -1,0 +1,38 @@
+"""Drawing things that lie on the board over a camera's picture."""
+
+import cv2
+import numpy as np
+
+from maze_plate_ros.arrays import Floats, Image, Point
+from maze_plate_ros.board.picture import GOAL, ROUTE, START
+from maze_plate_ros.rig.lens import Lens, pixels_of_points
+
+ESTIMATE = (255, 255, 255)
+AHEAD_S = 0.15
+"""The line from the ball shows where its speed would take it in this time."""
+_SHIFT = 4
+
+
+class Overlay:
+    def __init__(self, image: Image, lens: Lens, pose: Floats, ball_radius_m: float) -> None:
+        """Draws on `image`, in which the board frame has `pose`."""
+        self._image, self._lens, self._pose, self._radius_m = image, lens, pose, ball_radius_m
+        self._radius = round(2**_SHIFT * ball_radius_m * lens.fx / pose[2, 3])
+
+    def route(self, points: Floats, width_px: int = 1) -> None:
+        """With a ring at its end."""
+        cv2.polylines(self._image, [self._fixed(points)], False, ROUTE, width_px, cv2.LINE_AA, _SHIFT)
+        for goal in self._fixed(points[-1:]).tolist():
+            cv2.circle(self._image, goal, self._radius, GOAL, 2, cv2.LINE_AA, _SHIFT)
+
+    def trail(self, points: Floats, width_px: int = 1) -> None:
+        cv2.polylines(self._image, [self._fixed(points)], False, START, width_px, cv2.LINE_AA, _SHIFT)
+
+    def estimate(self, position: Point, velocity: Point) -> None:
+        here, ahead = self._fixed(position + np.outer((0, AHEAD_S), velocity), self._radius_m).tolist()
+        cv2.circle(self._image, here, round(1.25 * self._radius), ESTIMATE, 1, cv2.LINE_AA, _SHIFT)
+        cv2.line(self._image, here, ahead, ESTIMATE, 2, cv2.LINE_AA, _SHIFT)
+
+    def _fixed(self, points: Floats, height_m: float = 0.0) -> np.ndarray:
+        pixels = pixels_of_points(self._lens.packed, self._pose, np.ascontiguousarray(points, float), height_m)
+        return np.asarray(np.rint(2**_SHIFT * pixels), np.int32)

@@ -1,0 +1,133 @@
+"""Today's perception and controller on a bag's images, beside what was recorded."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from maze_plate_ros.arrays import Image, Tilt
+from maze_plate_ros.board.board import Board
+from maze_plate_ros.control.estimator import BallState, Estimator
+from maze_plate_ros.control.pilot import Pilot
+from maze_plate_ros.control.run_status import RunStatus, file_digest
+from maze_plate_ros.control.strategy import Strategy, make_strategy
+from maze_plate_ros.errors import InputError
+from maze_plate_ros.perception.tracker import Tracker
+from maze_plate_ros.recording.contents import lens_of, seconds
+from maze_plate_ros.recording.reader import Bag, image_of
+from maze_plate_ros.recording.record import Record, Run
+from maze_plate_ros.recording.topics import IMAGE, RAW_IMAGE
+from maze_plate_ros.rig.camera_info import calibrated_lens
+from maze_plate_ros.rig.lens import Lens
+from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.rig.rig_file import RigFile
+
+STAMP_SLACK_S = 1e-4
+
+
+class Changes(NamedTuple):
+    """What to use in place of the recording's own."""
+
+    rig: RigFile | None = None
+    strategy: str | None = None
+    policy: Path | None = None
+
+
+class Frame(NamedTuple):
+    time: float
+    ball: BallState | None
+    recorded_ball: BallState | None
+    tilt: Tilt | None
+    recorded_tilt: Tilt | None
+    """Both tilts are None outside a run."""
+
+
+def replay(bag: Bag, record: Record, changes: Changes) -> Iterator[Frame]:
+    """Each image that perception got to. The ball goes where it went, whatever today's controller says."""
+    if not (changes.rig or record.rigs.values):
+        raise InputError(f"{bag.path}: the bag does not say which rig it is of. Name one with --rig.")
+    if not bag.names & {IMAGE, RAW_IMAGE}:
+        raise InputError(f"{bag.path}: the bag holds no camera images. `maze-plate report` needs none.")
+    posed = {seconds(entry.message.header.stamp) for entry in bag.entries(["plate/pose"])} | record.states.keys()
+    senses, hands = _Senses(record, changes), _Hands(record, changes)
+    unimaged = sorted(record.states, reverse=True)
+    for entry in bag.entries([RAW_IMAGE if RAW_IMAGE in bag.names else IMAGE, "camera/camera_info"]):
+        time = seconds(entry.message.header.stamp)
+        if entry.name == "camera/camera_info":
+            senses.lens = lens_of(entry.message) if entry.message.k[0] else senses.lens
+        elif time in posed and senses.lens_at(time):
+            while unimaged and unimaged[-1] <= time:
+                if (missed := unimaged.pop()) < time:  # The recorder dropped its image, so the record stands in.
+                    hands.answer(record.states[missed])
+            ball = senses.see(time, image_of(entry))
+            tilt, command = hands.answer(ball) if ball and time in record.commands else None, record.commands.get(time)
+            yield Frame(time, ball, record.states.get(time), tilt, command.tilt if tilt and command else None)
+
+
+def recorded_policy(status: RunStatus) -> Path | None:
+    """The run's own file, if it is still there as it was. Otherwise the shipped one serves."""
+    path = Path(status.policy)
+    return path if status.policy and path.is_file() and file_digest(path) == status.policy_sha256 else None
+
+
+class _Senses:
+    def __init__(self, record: Record, changes: Changes) -> None:
+        self._record, self._rig_file, self._estimator = record, changes.rig, Estimator()
+        self.lens: Lens | None = None
+        self._tracker: Tracker | None = None
+
+    def lens_at(self, time: float) -> Lens | None:
+        return self.lens or calibrated_lens(self._rig_file or self._record.rigs.at(time))
+
+    def see(self, time: float, image: Image) -> BallState | None:
+        file, size, lens = (
+            self._rig_file or self._record.rigs.at(time),
+            self._record.boards.at(time).size,
+            self.lens_at(time),
+        )
+        assert lens
+        lens, tracker = lens.for_image(*image.shape[1::-1]), self._tracker
+        if not (tracker and tracker.rig.file is file and (tracker.rig.board_size, tracker.lens) == (size, lens)):
+            self._tracker = tracker = Tracker(Rig(file, size), lens)
+        sighting = tracker.track(image)
+        return self._estimator.update(time, sighting.ball, sighting.tilt) if sighting and sighting.ball else None
+
+
+class _Hands:
+    """A pilot for each recorded run."""
+
+    def __init__(self, record: Record, changes: Changes) -> None:
+        self._record, self._changes, self._runs = record, changes, record.runs
+        self._pilot: Pilot | None = None
+        self._run: Run | None = None
+        self._route: object = None
+
+    def answer(self, ball: BallState) -> Tilt | None:
+        record, time = self._record, ball.time
+        run = next((run for run in self._runs if run.began < time <= run.ended + STAMP_SLACK_S), None)
+        if not (run and record.plans.values):
+            return None
+        heard = record.commands[time].received if time in record.commands else time
+        board, route = record.boards.at(heard), record.plans.at(heard)
+        if run is not self._run or not self._pilot:
+            self._run, self._pilot = run, self._pilot_for(run, board, ball)
+        elif board is not self._pilot.board:
+            self._pilot.change_board(board, self._strategy(run, board, time)[1])
+            self._route = None
+        if route is not self._route:
+            self._route = route
+            self._pilot.set_route(route)
+        self._pilot.start(time)
+        return self._pilot.answer(ball, time)
+
+    def _pilot_for(self, run: Run, board: Board, ball: BallState) -> Pilot:
+        pilot, self._route = Pilot(board, *self._strategy(run, board, ball.time), lost_s=math.inf), None
+        pilot.answer(ball._replace(time=ball.time - STAMP_SLACK_S), ball.time)
+        return pilot
+
+    def _strategy(self, run: Run, board: Board, time: float) -> tuple[Rig, Strategy]:
+        changes, status = self._changes, run.status
+        rig = Rig(changes.rig or self._record.rigs.at(time), board.size)
+        name = changes.strategy or status.strategy
+        policy = changes.policy or (recorded_policy(status) if name == status.strategy else None)
+        return rig, make_strategy(name, board, rig, policy)

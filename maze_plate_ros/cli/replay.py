@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +28,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Run today's perception and controller on a bag's images, and show where they differ from the recording."""
+    from maze_plate_ros.control.run_status import SHIPPED
     from maze_plate_ros.files import replacing
     from maze_plate_ros.recording.comparison import compare
     from maze_plate_ros.recording.reader import Bag
@@ -43,7 +45,8 @@ def replay(
         frames = list(bar.track(replay_frames(bag, record, changes), len(record.states), description="frames"))
     if not frames:
         raise InputError(f"{path}: the plate was never seen in this bag, so there is nothing to compare.")
-    missing = {run.status.policy for run in record.runs if run.status.policy and not recorded_policy(run.status)}
+    own = (run.status for run in record.runs if run.status.policy and not run.status.policy.startswith(SHIPPED))
+    missing = {status.policy for status in own if not recorded_policy(status)}
     summary = compare(frames) | {"policies_not_found": [] if policy else sorted(missing)}
     if plot:
         from maze_plate_ros.recording.charts import replay_chart
@@ -53,22 +56,20 @@ def replay(
     print(json.dumps(summary) if as_json else "\n".join(_lines(summary)))
 
 
-def _lines(summary: dict[str, Any]) -> list[str]:
-    lines = [f"{summary['frames']} frames replayed, {summary['steered_frames']} of them in a run."]
-    lines += [
-        f"The policy {name!r} is gone or has changed, so the shipped one ran." for name in summary["policies_not_found"]
-    ]
+def _lines(summary: dict[str, Any]) -> Iterator[str]:
+    yield f"{summary['frames']} frames replayed, {summary['steered_frames']} of them in a run."
+    for name in summary["policies_not_found"]:
+        yield f"The policy {name!r} is gone or has changed, so the shipped one ran."
     if summary["ball_rms_m"] is not None:
-        lines.append(
-            f"Ball: {1000 * summary['ball_rms_m']:.2f} mm RMS from the recording, at most {1000 * summary['ball_max_m']:.2f}."
-        )
+        rms, most = 1000 * summary["ball_rms_m"], 1000 * summary["ball_max_m"]
+        yield f"The ball is placed {rms:.2f} mm RMS from the recording, and at most {most:.2f}."
     if summary["tilt_rms_deg"] is not None:
-        lines.append(f"Commands: {summary['tilt_rms_deg']:.2f} degrees RMS, at most {summary['tilt_max_deg']:.2f}.")
+        yield "Commands differ by {tilt_rms_deg:.2f} degrees RMS, and at most {tilt_max_deg:.2f}.".format(**summary)
     for one in summary["differences"][:MAX_LINES]:
         place = ", near {:.0f}, {:.0f} mm".format(*(1000 * part for part in one["at_m"])) if one["at_m"] else ""
         words = WORDS[one["kind"]].format(most=one["most"], millimetres=1000 * one["most"])
-        lines.append(f"  {one['from_s']:.2f} to {one['to_s']:.2f} s{place}: {words}")
-    more = len(summary["differences"]) - MAX_LINES
-    return lines + (
-        [f"  and {more} more; --json lists all"] if more > 0 else ["Nothing differs."] * (not summary["differences"])
-    )
+        yield f"  {one['from_s']:.2f} to {one['to_s']:.2f} s{place}: {words}"
+    if (more := len(summary["differences"]) - MAX_LINES) > 0:
+        yield f"  and {more} more; --json lists all"
+    if not summary["differences"]:
+        yield "Nothing differs by more than the images' compression explains."

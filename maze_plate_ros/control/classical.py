@@ -64,9 +64,10 @@ class ClassicalStrategy(Observer):
         if policy and policy.suffix == ".onnx":
             raise InputError(f"{policy}: the classical strategy takes a gains file from `maze-plate tune`.")
         paths = [policy] if policy else sorted((CONFIG / "gains").glob("*.yaml"))
-        files = [parse_yaml(read_text(path), GainsFile, str(path)) for path in paths]
+        files = {path: parse_yaml(read_text(path), GainsFile, str(path)) for path in paths}
+        self.file = min(files, key=lambda path: abs(files[path].delay_s - rig.file.camera.delay_s))
         self._gains = new_record(GAINS)
-        for name, value in min(files, key=lambda file: abs(file.delay_s - rig.file.camera.delay_s)).gains:
+        for name, value in files[self.file].gains:
             self._gains[name] = value
 
     def steer(self, ball: BallState) -> Tilt:

@@ -17,7 +17,8 @@ class HierarchicalStrategy(Observer):
     def __init__(self, board: Board, rig: Rig, policy: Path | None = None) -> None:
         super().__init__(board, rig)
         self._action = np.zeros(2, np.float32)
-        self._policy = Policy(policy or MAZE_POLICY).bind(self.observation[None], self._action[None])
+        self.file = policy or MAZE_POLICY
+        self._policy = Policy(self.file).bind(self.observation[None], self._action[None])
 
     def steer(self, ball: BallState) -> Tilt:
         self.look(ball)

@@ -47,7 +47,7 @@ class Pilot:
         """The last answer."""
         self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
-        self._began = self._deadline = self._on_floor_at = 0.0
+        self.began = self._deadline = self._on_floor_at = 0.0
 
     def change_board(self, board: Board, strategy: Strategy) -> None:
         """Walls have changed. A run goes on, with a new time limit once its route is known."""
@@ -79,7 +79,7 @@ class Pilot:
         reason = self.why_not_ready(now)
         if not reason and self.phase != Phase.RUNNING:
             self.phase, self.reason, self._steering = Phase.RUNNING, "rolling to the goal", False
-            self._began, self._deadline, self.elapsed_s = self._seen, self._seen + time_limit_s(self._route_m), 0.0
+            self.began, self._deadline, self.elapsed_s = self._seen, self._seen + time_limit_s(self._route_m), 0.0
             self.length_m = self._route_m
         return reason
 
@@ -101,7 +101,7 @@ class Pilot:
             self._steering = usable = False
         if self.must_level(now) or not usable or not self.goal:
             return LEVEL
-        self.elapsed_s = ball.time - self._began
+        self.elapsed_s = ball.time - self.began
         if at_goal(self.board, [self.goal], ball.position, GOAL_MARGIN_M):
             return self.end(Outcome.SOLVED.value, f"solved in {self.elapsed_s:.2f} s")
         if ball.time - self._on_floor_at > IN_HOLE_S:

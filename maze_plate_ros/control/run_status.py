@@ -5,6 +5,8 @@ from pathlib import Path
 
 from maze_plate_ros.files import Document, parse_yaml
 
+SHIPPED = "shipped:"
+"""Stands before the name of a policy that came with the package."""
 MANUAL = "manual"
 """The phase while a person steers. The others are those of the pilot."""
 
@@ -22,7 +24,7 @@ class RunStatus(Document):
     length_m: float = 0.0
     strategy: str = ""
     policy: str = ""
-    """The path of the policy or gains file, or empty for a strategy that has none."""
+    """The policy or gains file, or empty for a strategy that has none."""
     policy_sha256: str = ""
 
     @classmethod

@@ -11,7 +11,10 @@ from maze_plate_ros.rig.rig import Rig
 
 
 class Strategy(Protocol):
-    """Made by calling its entry point with the board, the rig and the `policy` path or None."""
+    """Made by calling its entry point with the board, the rig and the `policy` path or None.
+
+    An attribute `file`, if it has one, names the policy that it runs, for recordings.
+    """
 
     def set_route(self, points: Floats) -> None:
         """Follow this (n, 2) polyline from now on. It may be called in the middle of a run."""

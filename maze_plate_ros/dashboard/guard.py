@@ -31,9 +31,7 @@ def guard(token: str | None) -> Middleware:
         cookie = f"maze_plate_{request.url.port}"
         shown = request.query.get("token") or request.cookies.get(cookie, "")
         if token and not secrets.compare_digest(shown.encode(errors="replace"), token.encode()):
-            raise web.HTTPForbidden(
-                text="The token is missing or wrong. Use the whole address that the launch printed."
-            )
+            raise web.HTTPForbidden(text="The token is missing or wrong. Use the address that the launch printed.")
         response = await handler(request)
         if not response.prepared:
             response.headers.update(HEADERS)

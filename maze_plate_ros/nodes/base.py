@@ -56,9 +56,9 @@ class PlateNode(Node):
         self.create_timer(1.0, self._publish_status)
         self.rig_file = read_rig_file(self.argument("rig"))
 
-    def argument(self, name: str, default: Any = None) -> Any:
+    def argument(self, name: str, default: Any = None, read_only: bool = True) -> Any:
         """Declare the parameter that a launch argument sets, and return its value."""
-        descriptor = ParameterDescriptor(description=ALL_ARGUMENTS[name].help, read_only=True)
+        descriptor = ParameterDescriptor(description=ALL_ARGUMENTS[name].help, read_only=read_only)
         return self.declare_parameter(
             name, ALL_ARGUMENTS[name].default if default is None else default, descriptor
         ).value

@@ -1,4 +1,4 @@
-"""Answers each ball state with a tilt, and owns the run: start, stop, reset and its result."""
+"""Answers each ball state with a tilt, and owns the run: start, stop, reset and steering by hand."""
 
 import math
 from pathlib import Path as FilePath
@@ -6,21 +6,24 @@ from pathlib import Path as FilePath
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry, Path
+from rcl_interfaces.msg import SetParametersResult
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.task import Future
-from sensor_msgs.msg import JointState
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import JointState, Joy
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from maze_plate_ros.arrays import Floats
+from maze_plate_ros.arrays import Floats, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.pilot import LEVEL, LOST_S, Phase, Pilot
-from maze_plate_ros.control.strategy import make_strategy
-from maze_plate_ros.evaluation.attempts import attempts_path, log_attempt
-from maze_plate_ros.evaluation.scores import Score, summarise
+from maze_plate_ros.control.stick import Stick
+from maze_plate_ros.control.strategy import Strategy, make_strategy
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.arming import Arming
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, STREAM, WARN, BoardFollower
+from maze_plate_ros.nodes.chronicle import Chronicle
 from maze_plate_ros.rig.rig import Rig
 
 WATCH_S = 0.05
@@ -28,170 +31,208 @@ SETTLE_S = 0.3
 """How long the plate gets to level before the node exits, and the graph to catch up after a reset."""
 HARDWARE_LOST_S = 0.3
 """A real plate must not move again by itself once someone may have reached for it."""
-ARMING_S = 1.0
+RECORDER_S = 20.0
+"""The longest that a start waits for the recorder to come up."""
 
 
 class ControllerNode(BoardFollower):
     def __init__(self) -> None:
         super().__init__("controller")
-        self._strategy, policy = self.argument("strategy"), self.argument("policy")
-        self._policy = FilePath(policy).expanduser() if policy else None
+        self._strategy, policy = self.argument("strategy", read_only=False), self.argument("policy")
+        self._policies = {self._strategy: FilePath(policy).expanduser()} if policy else {}
         self._autostart, self._exit_on_finish = (self.argument(n, False) for n in ("autostart", "exit_on_finish"))
+        self._recorder_due = self.now() + RECORDER_S if self.argument("record") else 0.0
         self._hardware = self.on_hardware()
         self._objection: str | None = None
         self._pilot: Pilot | None = None
         self._route: Floats = np.zeros((0, 2))
-        self._arming: Future | None = None
-        self._scores: list[Score] = []
+        self._stick, self._by_hand, self._taking_over = Stick(), False, False
         self._start_at = 0.0 if self._autostart else math.inf
         self._stopped = self._was_running = False
-        self._exit_at = self._disarm_at = math.inf
-        self._answered = self._stopped_at = 0.0
+        self._exit_at, self._answered, self._planned_at = math.inf, 0.0, 0.0
 
         awaited = ReentrantCallbackGroup()  # `start` waits for the driver while all else goes on.
+        self._arming, self._chronicle = Arming(self, self._hardware, awaited), Chronicle(self, self._hardware)
         self._commands = self.create_publisher(JointState, "plate/command", STREAM)
-        self._phases, self._phase = self.create_publisher(String, "run/phase", LATCHED), String()
-        self._arm = self.create_client(Trigger, "driver/arm", callback_group=awaited)
-        self._others = {
-            name: self.create_client(Trigger, name) for name in ("driver/disarm", "sim/reset", "planner/reset")
-        }
+        self._resets = [self.create_client(Trigger, name) for name in ("sim/reset", "planner/reset")]
         self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
         self.create_subscription(Path, "plan", self._on_plan, LATCHED)
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
+        self.create_subscription(Joy, "joy", self._on_joy, NEWEST)
         self.create_subscription(String, "driver/fault", self._on_fault, 10)
         self.create_subscription(String, "board/objection", self._on_objection, LATCHED)
         self.create_service(Trigger, "start", self._on_start, callback_group=awaited)
         self.create_service(Trigger, "stop", self._on_stop)
         self.create_service(Trigger, "reset", self._on_reset)
+        self.add_on_set_parameters_callback(self._on_parameters)
         self.create_timer(WATCH_S, self._watch)
 
     def use_board(self, board: Board, rig: Rig) -> None:
-        strategy = make_strategy(self._strategy, board, rig, self._policy)
-        resting = BallState(0.0, (0.0, 0.0), (0.0, 0.0))
-        strategy.begin(resting)
-        strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
+        self._rig, strategy = rig, self._make_strategy(self._strategy, board, rig)
         if self._pilot and board.is_version_of(self._pilot.board):
             self._pilot.change_board(board, strategy)
         else:
+            self._end_run()
             self._pilot = Pilot(board, rig, strategy, HARDWARE_LOST_S if self._hardware else LOST_S)
-            self._was_running = False
         self._pilot.set_route(self._route)
 
     def figures(self) -> dict[str, str]:
-        run = {"phase": self._pilot.phase.value, "elapsed_s": round(self._pilot.elapsed_s, 3)} if self._pilot else {}
-        return {name: str(value) for name, value in (run | (summarise(self._scores) if self._scores else {})).items()}
+        return self._chronicle.figures(self._pilot)
 
     def before_exit(self) -> None:
         self._on_stop(Trigger.Request(), Trigger.Response())
 
-    def _level(self) -> None:
-        self._commands.publish(messages.tilt_message(self.get_clock().now().to_msg(), LEVEL))
+    def _make_strategy(self, name: str, board: Board, rig: Rig) -> Strategy:
+        """The `policy` argument belongs to the strategy that was launched with it."""
+        strategy, resting = (
+            make_strategy(name, board, rig, self._policies.get(name)),
+            BallState(0.0, (0.0, 0.0), (0.0, 0.0)),
+        )
+        strategy.begin(resting)
+        strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
+        self._strategy = name
+        self._chronicle.note_strategy(name, getattr(strategy, "file", self._policies.get(name)))
+        return strategy
 
-    def _tell(self, service: str) -> None:
-        if self._others[service].service_is_ready():
-            self._others[service].call_async(Trigger.Request())
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        pilot = self._pilot
+        try:
+            for name in (parameter.value for parameter in parameters if parameter.name == "strategy"):
+                if not pilot or pilot.phase == Phase.RUNNING or self._by_hand:
+                    raise InputError(
+                        "the strategy can only be switched between runs." if pilot else "there is no board yet."
+                    )
+                pilot.change_board(pilot.board, self._make_strategy(str(name), pilot.board, self._rig))
+                pilot.set_route(self._route)
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+    def _send(self, tilt: Tilt) -> None:
+        self._commands.publish(messages.tilt_message(self.get_clock().now().to_msg(), tilt))
 
     def _on_plan(self, message: Path) -> None:
-        self._route = messages.points_of(message)
-        if self._pilot:
-            self._pilot.set_route(self._route)
+        """One that is older than the last comes from a bag."""
+        planned_at = messages.seconds(message.header.stamp)
+        if planned_at >= self._planned_at or not messages.is_played_back(message.header.stamp, self.now()):
+            self._planned_at, self._route = planned_at, messages.points_of(message)
+            if self._pilot:
+                self._pilot.set_route(self._route)
 
-    def _on_goal(self, _: PoseStamped) -> None:
+    def _on_goal(self, message: PoseStamped) -> None:
         """With autostart, a new goal begins a new run once its plan has had time to arrive."""
-        if self._autostart and not self._stopped:
+        if self._autostart and not self._stopped and not messages.is_played_back(message.header.stamp, self.now()):
             self._start_at = self.now() + SETTLE_S
 
     def _on_fault(self, message: String) -> None:
         self._start_at, self._stopped = math.inf, True
+        self._stick.lock(self.now())
         if self._pilot:
             self._pilot.end("driver_fault", message.data)
 
     def _on_objection(self, message: String) -> None:
         self._objection = message.data
 
-    def _why_not_ready(self, now: float) -> str | None:
-        if self._objection:
-            return self._objection
-        if not self._pilot:
-            return "there is no board yet"
-        unchecked = self._objection is None and self.count_publishers("board/objection")
-        return self._pilot.why_not_ready(now) or ("the board has not been checked yet" if unchecked else None)
+    def _on_joy(self, message: Joy) -> None:
+        if not messages.is_played_back(message.header.stamp, now := self.now()):
+            self._stick.move(message.axes, now)
+            self._follow_stick(now)
+
+    def _follow_stick(self, now: float) -> None:
+        held = self._stick.is_held(now)
+        if held and not (self._by_hand or self._taking_over):
+            self._taking_over = True
+            self.executor.create_task(self._take_over)
+        elif self._by_hand and not held:
+            self._by_hand, self._arming.disarm_at = False, now + SETTLE_S
+            self._send(LEVEL)
+
+    async def _take_over(self) -> None:
+        """A hand on the stick ends the run."""
+        self._start_at, self._stopped = math.inf, True
+        self._end_run()
+        if await self._arming.arm():
+            self._stick.lock(self.now())
+        else:
+            self._by_hand, self._arming.disarm_at = True, math.inf
+        self._taking_over = False
+
+    def _hand_tilt(self, now: float) -> Tilt | None:
+        max_tilt_rad = math.radians(self.rig_file.urdf.max_tilt_deg)
+        return self._stick.tilt(max_tilt_rad) if self._by_hand and self._stick.is_held(now) else None
 
     def _on_ball(self, message: Odometry) -> None:
         if pilot := self._pilot:
-            self._answered = self.now()
-            tilt = pilot.answer(messages.ball_of(message), self._answered)
-            self._commands.publish(messages.tilt_message(message.header.stamp, tilt))
+            now = self.now()
+            tilt = pilot.answer(messages.ball_of(message), now)
+            if not messages.is_played_back(message.header.stamp, now):
+                self._answered = now
+                self._commands.publish(messages.tilt_message(message.header.stamp, self._hand_tilt(now) or tilt))
 
     def _watch(self) -> None:
         pilot, now = self._pilot, self.now()
+        self._follow_stick(now)
         level = not pilot or pilot.must_level(now)
         if level and abs(now - self._answered) > WATCH_S:
-            self._level()
+            self._send(self._hand_tilt(now) or LEVEL)
         elif self._hardware and now - self._answered > WATCH_S and pilot:  # Ride out a few lost frames.
-            self._commands.publish(messages.tilt_message(self.get_clock().now().to_msg(), pilot.tilt))
-        if not pilot:
-            return
-        self._note_ending(pilot, now)
-        if self._phase.data != pilot.phase.value:
-            self._phase.data = pilot.phase.value
-            self._phases.publish(self._phase)
-        if self._objection and pilot.phase != Phase.RUNNING:
-            self.report(ERROR, f"cannot start: {self._objection}")
-        elif pilot.phase == Phase.RUNNING and level:
-            self.report(WARN, "levelling: the ball's state is stale")
+            self._send(pilot.tilt)
+        if pilot:
+            self._note_ending(pilot, now)
+            self._tell(pilot, level)
+            if now >= self._start_at and not self._why_not_ready(now):
+                self._start_at = math.inf
+                self.executor.create_task(self._start_by_itself)
+            if now >= self._exit_at:
+                self.exit_status = int(pilot.phase != Phase.SOLVED)
+        self._arming.watch(now)
+
+    def _tell(self, pilot: Pilot, levelled: bool) -> None:
+        if self._by_hand:
+            level, words = OK, "steering by hand"
+        elif self._objection and pilot.phase != Phase.RUNNING:
+            level, words = ERROR, f"cannot start: {self._objection}"
+        elif pilot.phase == Phase.RUNNING and levelled:
+            level, words = WARN, "levelling: the ball's state is stale"
         else:
-            self.report(ERROR if pilot.phase == Phase.FAILED else OK, pilot.reason)
-        if now >= self._start_at and not self._why_not_ready(now):
-            self._start_at = math.inf
-            self.executor.create_task(self._start_by_itself)
-        if now >= self._disarm_at:
-            self._disarm_at = math.inf
-            self._tell("driver/disarm")
-            if self._arming and not self._arming.done():
-                self._arm.remove_pending_request(self._arming)
-                self._arming.set_result(Trigger.Response(success=False, message="the driver does not answer"))
-        if now >= self._exit_at:
-            self.exit_status = int(pilot.phase != Phase.SOLVED)
+            level, words = ERROR if pilot.phase == Phase.FAILED else OK, pilot.reason
+        self.report(level, words)
+        self._chronicle.tell(pilot, words, self._by_hand)
 
     def _note_ending(self, pilot: Pilot, now: float) -> None:
-        if not self._was_running or pilot.phase == Phase.RUNNING:
-            return
-        self._was_running, self._disarm_at = False, now + SETTLE_S
-        if self._exit_on_finish and pilot.phase != Phase.IDLE:
-            self._exit_at = now + SETTLE_S
-        speed = pilot.length_m / max(pilot.elapsed_s, 0.01) if pilot.phase == Phase.SOLVED else 0.0
-        score = Score(pilot.board.name, pilot.outcome, pilot.elapsed_s, speed)
-        self._scores.append(score)
-        if self._hardware:
-            try:
-                log_attempt(attempts_path(), score)
-            except OSError as error:
-                self.get_logger().warning(f"cannot log the attempt in {attempts_path()}: {error.strerror}")
+        if self._was_running and pilot.phase != Phase.RUNNING:
+            self._was_running, self._arming.disarm_at = False, now + SETTLE_S
+            if self._exit_on_finish and pilot.phase != Phase.IDLE:
+                self._exit_at = now + SETTLE_S
+            self._chronicle.note_ending(pilot)
+
+    def _end_run(self) -> None:
+        if pilot := self._pilot:
+            self._note_ending(pilot, self.now())
+            pilot.stop()
+            self._note_ending(pilot, self.now())
+
+    def _why_not_ready(self, now: float) -> str | None:
+        if self._objection or not self._pilot:
+            return self._objection or "there is no board yet"
+        if self._by_hand or self._taking_over:
+            return "someone is steering by hand"
+        if now < self._recorder_due and ("recorder", self.get_namespace()) not in self.get_node_names_and_namespaces():
+            return "the recorder is still starting"
+        unchecked = self._objection is None and self.count_publishers("board/objection")
+        return self._pilot.why_not_ready(now) or ("the board has not been checked yet" if unchecked else None)
 
     async def _start(self) -> str | None:
         """Begin a run, or say why not."""
-        pilot, asked = self._pilot, self.now()
-        if (refusal := self._why_not_ready(asked)) or not pilot:
+        pilot = self._pilot
+        if (refusal := self._why_not_ready(self.now())) or not pilot:
             return refusal
-        self._note_ending(pilot, asked)
-        if self._hardware:
-            if not self._arm.service_is_ready():
-                return "the driver is not running"
-            if self._arming:
-                return "a start is already under way"
-            self._arming, self._disarm_at = self._arm.call_async(Trigger.Request()), asked + ARMING_S
-            reply = await self._arming
-            self._arming = None
-            if not reply.success:
-                self._stopped = True  # Autostart must not take effect later, as the stop button is let go.
-                self.get_logger().warning(f"not starting: {reply.message}")
-                return str(reply.message)
-            if self._stopped_at >= asked:
-                self._tell("driver/disarm")
-                return "stopped meanwhile"
-        if not (refusal := pilot.start(self.now())):
-            self._stopped, self._was_running, self._disarm_at = False, True, math.inf
+        self._note_ending(pilot, self.now())
+        if refusal := await self._arming.arm():
+            self._stopped |= self._arming.refused  # Autostart must not take effect as the stop button is let go.
+        elif not (refusal := pilot.start(self.now())):
+            self._stopped, self._was_running, self._arming.disarm_at, self._recorder_due = False, True, math.inf, 0.0
+            self._chronicle.tell(pilot, pilot.reason)
         return refusal
 
     async def _start_by_itself(self) -> None:
@@ -204,20 +245,19 @@ class ControllerNode(BoardFollower):
         return response
 
     def _on_stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        self._start_at, self._stopped, self._stopped_at = math.inf, True, self.now()
-        if self._pilot:
-            self._note_ending(self._pilot, self.now())
-            self._pilot.stop()
-            self._note_ending(self._pilot, self.now())
-        self._level()
-        self._tell("driver/disarm")
+        self._start_at, self._stopped, self._by_hand = math.inf, True, False
+        self._stick.lock(self.now())
+        self._end_run()
+        self._send(LEVEL)
+        self._arming.disarm()
         response.success, response.message = True, "stopped"
         return response
 
     def _on_reset(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._on_stop(request, response)
-        self._tell("sim/reset")
-        self._tell("planner/reset")
+        for client in self._resets:
+            if client.service_is_ready():
+                client.call_async(Trigger.Request())
         if self._autostart:
             self._start_at, self._stopped = self.now() + SETTLE_S, False
         response.message = "reset"

@@ -1,10 +1,11 @@
 """Connects the dashboard's server, which has a thread of its own, to the graph."""
 
 import asyncio
-import math
+import os
 import secrets
 import socket
 import threading
+from collections.abc import Sequence
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -30,10 +31,13 @@ from maze_plate_ros.dashboard.server import Dashboard
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, PlateNode
+from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
 
-ANSWER_S, NEW_BOARD_S = 5.0, 20.0
+USUAL_PORTS = range(8090, 8110)
+ANSWER_S = 5.0
+NEW_BOARD_TURNS, TURN_S = 40, 0.4
 SERVICES = {"start": "start", "stop": "stop", "reset": "reset", "save_ball": "perception/save_ball"}
 
 
@@ -63,23 +67,28 @@ class DashboardNode(PlateNode):
         self.create_subscription(String, "run/status", self._on_status, LATCHED)
         self.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, 20)
         self.create_timer(0.1, self._follow_viewers)
-        self._serve(self.argument("dashboard") == "lan", int(self.argument("dashboard_port")))
+        port = self.argument("dashboard_port")
+        self._serve(self.argument("dashboard") == "lan", [int(port)] if port else USUAL_PORTS)
 
-    def _serve(self, to_network: bool, port: int) -> None:
+    def _serve(self, to_network: bool, ports: Sequence[int]) -> None:
         token = secrets.token_urlsafe(16) if to_network else None
         self._loop = asyncio.new_event_loop()
         self._runner = web.AppRunner(Dashboard(self, token).app, access_log=None, shutdown_timeout=0.5)
         self._loop.run_until_complete(self._runner.setup())
-        try:
-            self._loop.run_until_complete(web.TCPSite(self._runner, "0.0.0.0" if token else "127.0.0.1", port).start())
-        except OSError as error:
-            raise InputError(f"the dashboard cannot use port {port}: {error.strerror}. Set dashboard_port.") from None
+        port = self._listen("0.0.0.0" if token else "127.0.0.1", ports)
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         address = f"http://{socket.gethostname()}:{port}/?token={token}" if token else f"http://127.0.0.1:{port}/"
-        print(
-            f"The dashboard is at {address}", flush=True
-        )  # Not logged: the log is a topic, and would spread the token.
+        print(f"The dashboard is at {address}", flush=True)  # The log is a topic, and would spread the token.
         self.report(OK, f"serving on port {port}")
+
+    def _listen(self, host: str, ports: Sequence[int]) -> int:
+        for port in ports:
+            try:
+                self._loop.run_until_complete(web.TCPSite(self._runner, host, port).start())
+                return port
+            except OSError as error:
+                cause = os.strerror(error.errno or 0)
+        raise InputError(f"the dashboard cannot use port {port}: {cause}. Choose another with dashboard_port.")
 
     def figures(self) -> dict[str, str]:
         return {"viewers": str(self.viewers)}
@@ -150,11 +159,10 @@ class DashboardNode(PlateNode):
         Rig(self.rig_file, board.size).check_drivable(board.name)
         await asyncio.to_thread(plan_board, board, self.rig_file.ball.radius_m)
         await self.call("stop")
-        before = self._readings.status
         self._new_boards.publish(String(data=format_board_file(board)))
-        for _ in range(math.ceil(NEW_BOARD_S / 0.1)):
-            await asyncio.sleep(0.1)
-            if self._readings.status is not before:
+        for _ in range(NEW_BOARD_TURNS):
+            await asyncio.sleep(TURN_S)
+            if self._readings.status.board in (board.name, CAMERA_BOARD):
                 break
         await self.call("reset")
         return f"{board.name} is on the plate"

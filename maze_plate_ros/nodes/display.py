@@ -11,7 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import clearance_raster
-from maze_plate_ros.board.picture import GOAL, HOLE, LINE, ROUTE, WALL, Canvas, Colour
+from maze_plate_ros.board.picture import GOAL, HOLE, LINE, WALL, Canvas, Colour
 from maze_plate_ros.nodes.messages import BOARD, set_xyz
 from maze_plate_ros.rig.rig import Rig
 
@@ -54,8 +54,8 @@ def board_markers(board: Board, rig: Rig) -> MarkerArray:
     return MarkerArray(markers=[Marker(action=Marker.DELETEALL), *markers])
 
 
-def route_marker(points: Floats) -> Marker:
-    marker = _line("route", points, ROUTE)
+def path_marker(group: str, points: Floats, colour: Colour) -> Marker:
+    marker = _line(group, points, colour)
     marker.action = Marker.ADD if len(points) > 1 else Marker.DELETE
     return marker
 

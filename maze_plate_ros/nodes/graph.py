@@ -20,6 +20,7 @@ CAMERA_BOARD = "camera"
 BOARD_ARGUMENTS = ("board", "start", "goal", "wall", "seed")
 _SIZED = (*BOARD_ARGUMENTS, "size")
 _PERCEIVED = (*_SIZED, "check_board", "ball_at", "hardware")
+ONLOOKERS = ("dashboard", "recorder")
 BOOLEAN = ("true", "false")
 
 
@@ -44,8 +45,9 @@ SIM_ARGUMENTS = {
     "rig": Argument("reference", "reference, budget or a rig file"),
     "seed": Argument("0", "Seeds the generated board, the level error, the light and the noise"),
     "rviz": Argument("true", "Open rviz2, where it is installed and there is a display", BOOLEAN),
-    "dashboard": Argument("false", "This release has no dashboard", ("false",)),
-    "record": Argument("", "This release does not record; use ros2 bag record", ("",)),
+    "dashboard": Argument("false", "Serve the dashboard: true on this host, lan to the network", (*BOOLEAN, "lan")),
+    "dashboard_port": Argument("", "The dashboard's port; by default the first free one from 8090"),
+    "record": Argument("", "Record a bag in this new folder"),
     "namespace": Argument("", "The namespace of every node and topic"),
     "network": Argument("local", "local keeps the graph on this host; lan opens it to the network", ("local", "lan")),
     "autostart": Argument("true", "Start without waiting for the start service", BOOLEAN),
@@ -74,6 +76,10 @@ class NodeSpec:
     parameters: Mapping[str, Value] = field(default_factory=dict)
     arguments: tuple[str, ...] = ()
     remappings: tuple[tuple[str, str], ...] = ()
+
+    def ends_the_launch(self, status: int) -> bool:
+        """A run goes on without its onlookers, unless one of ours has refused its arguments."""
+        return self.package == PACKAGE and (self.executable not in ONLOOKERS or status == 2)
 
 
 @dataclass(frozen=True)
@@ -148,8 +154,12 @@ def _graph(values: Mapping[str, Value], sources: list[NodeSpec]) -> Graph:
     nodes = [
         *sources,
         _ours(values, "planner", "planner"),
-        _ours(values, "controller", "strategy", "policy", "autostart", "exit_on_finish", "hardware"),
+        _ours(values, "controller", "strategy", "policy", "autostart", "exit_on_finish", "hardware", "record"),
     ]
+    if values["dashboard"] != "false":
+        nodes.append(_ours(values, "dashboard", "dashboard", "dashboard_port", "hardware"))
+    if values["record"]:
+        nodes.append(_ours(values, "recorder", "record"))
     own_tf = (("/tf", "tf"), ("/tf_static", "tf_static"))
     state = {"robot_description": values["robot_description"]}
     optional = [NodeSpec("robot_state_publisher", "robot_state_publisher", state, remappings=own_tf)]
@@ -171,6 +181,8 @@ def _typed(arguments: Mapping[str, str], table: Mapping[str, Argument]) -> dict[
             values[name] = text == "true" if choices == BOOLEAN else text
     if not re.fullmatch(r"[0-9]{1,18}", arguments["seed"]):
         raise InputError(f"seed must be a whole number, 0 or more, not '{arguments['seed']}'.")
+    if not re.fullmatch(r"[0-9]{0,5}", port := arguments["dashboard_port"]) or not 0 < int(port or 1) < 2**16:
+        raise InputError(f"dashboard_port must be a number from 1 to 65535, not '{port}'.")
     if not re.fullmatch(r"/?([A-Za-z_]\w{0,50}(/|$)){0,4}", arguments["namespace"], re.ASCII):
         raise InputError(f"'{arguments['namespace']}' is no ROS namespace: use letters, digits and _, as in rig_1.")
     if not re.fullmatch(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", arguments.get("image_topic", ""), re.ASCII):

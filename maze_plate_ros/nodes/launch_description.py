@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from launch import LaunchContext, LaunchDescription
@@ -11,14 +12,14 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.graph import PACKAGE, Argument, Graph, parse_arguments
+from maze_plate_ros.nodes.graph import Argument, Graph, NodeSpec, parse_arguments
 
 Describe = Callable[[Mapping[str, str], str], Graph]
 
 
-def _end_launch(event: ProcessExited, context: LaunchContext) -> Shutdown | None:
+def _end_launch(spec: NodeSpec, event: ProcessExited, context: LaunchContext) -> Shutdown | None:
     """Raising is the only way to give `ros2 launch` an exit status of 1."""
-    if context.is_shutdown:
+    if context.is_shutdown or not spec.ends_the_launch(event.returncode):
         return None
     if event.returncode:
         raise RuntimeError(f"{event.process_name} ended with status {event.returncode}")
@@ -43,7 +44,7 @@ def _nodes(context: LaunchContext, file: str, table: Mapping[str, Argument], des
             remappings=list(spec.remappings),
             additional_env=graph.environment,
             output="screen",
-            on_exit=_end_launch if spec.package == PACKAGE else None,
+            on_exit=partial(_end_launch, spec),
         )
         for spec in graph.nodes
     ]

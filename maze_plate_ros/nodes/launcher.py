@@ -20,12 +20,14 @@ GRACE_S = 10.0
 class Processes:
     def __init__(self) -> None:
         self.by_name: dict[str, subprocess.Popen[bytes]] = {}
-        self.required: list[str] = []
+        self.specs: dict[str, NodeSpec] = {}
 
     def ended(self) -> tuple[str, int] | None:
-        """The name and status of a node of ours that has ended, if one has."""
-        statuses = ((name, self.by_name[name].poll()) for name in self.required)
-        return next(((name, status) for name, status in statuses if status is not None), None)
+        """The name and status of a node whose end is the graph's, if there is one."""
+        for name, process in self.by_name.items():
+            if (status := process.poll()) is not None and self.specs[name].ends_the_launch(status):
+                return name, status
+        return None
 
     def stop(self) -> None:
         for process in self.by_name.values():
@@ -56,8 +58,7 @@ def running(graph: Graph, log_level: str = "info") -> Iterator[Processes]:
                     path.write_text(json.dumps(content, ensure_ascii=False), "utf-8")
                     command += ["--params-file", str(path)]
                 processes.by_name[spec.executable] = subprocess.Popen(command, env=environment)
-                if spec.package == PACKAGE:
-                    processes.required.append(spec.executable)
+                processes.specs[spec.executable] = spec
             yield processes
         finally:
             processes.stop()

@@ -3,11 +3,15 @@
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from std_msgs.msg import String
 
+from maze_plate_ros.arrays import Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import format_board_file, parse_board_file
+from maze_plate_ros.board.reading import format_point
+from maze_plate_ros.control.run_status import RunStatus
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.mapping.mapper import Mapper, Sight
 from maze_plate_ros.nodes.base import LATCHED, PlateNode
@@ -34,9 +38,10 @@ class BoardKeeper:
         self._reading: Future[None] | None = None
         self.board: Board | None = None
         self._objection: str | None = None
-        node.create_subscription(String, "run/phase", self._on_phase, LATCHED)
-        self._text = ""
+        node.create_subscription(String, "run/status", self._on_status, LATCHED)
+        self._text, self._since = "", 0.0
         node.create_subscription(String, "board/description", self._on_description, LATCHED)
+        node.create_subscription(String, "sim/placed_board", partial(self._on_placed, from_camera), 1)
         self._publish()
 
     @property
@@ -45,7 +50,7 @@ class BoardKeeper:
 
     def look_first(self, sight: Sight) -> None:
         """The first picture is read at once, so that the verdict on the board goes out before any ball state."""
-        if not self._looked:
+        if not self._looked and sight.time > self._since:
             if self._checking:
                 self._mapper.read(sight, self._running)
             self._looked = True
@@ -58,7 +63,7 @@ class BoardKeeper:
                 self._reading.result()
                 self._reading = None
                 self._publish()
-        elif self._checking and self._mapper.wants(sight):
+        elif self._checking and self._looked and self._mapper.wants(sight):
             self._reading = self._thread.submit(self._mapper.read, sight, self._running)
 
     def _on_description(self, message: String) -> None:
@@ -66,11 +71,20 @@ class BoardKeeper:
         if message.data != self._text:
             with suppress(InputError):
                 self.board = board = parse_board_file(message.data, "board/description")
-                self._mapper = Mapper(Rig(self._node.rig_file, board.size), board)
-                self.size, self._looked = board.size, False
+                self._begin_anew(board.size, board)
 
-    def _on_phase(self, message: String) -> None:
-        self._running = message.data == "running"
+    def _on_placed(self, from_camera: bool, message: String) -> None:
+        """The simulator has a new board. With board:=camera, only its size and goal are taken on trust."""
+        board = parse_board_file(message.data, "sim/placed_board")
+        self._begin_anew(board.size, None if from_camera else board, format_point(board.goals[0]))
+        self._publish()
+
+    def _begin_anew(self, size: Point, board: Board | None, goal: str = "") -> None:
+        self._mapper = Mapper(Rig(self._node.rig_file, size), board, goal)
+        self.size, self._looked, self._since = size, False, self._node.now()
+
+    def _on_status(self, message: String) -> None:
+        self._running = RunStatus.parse(message.data).phase == "running"
 
     def _publish(self) -> None:
         mapper = self._mapper

@@ -3,19 +3,19 @@
 import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import PointStamped, PoseStamped
+from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
 
 from maze_plate_ros import arrays
-from maze_plate_ros.board.reading import parse_point
-from maze_plate_ros.control.estimator import Estimator
+from maze_plate_ros.control.estimator import BallState, Estimator
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.mapping.mapper import Sight
 from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.annotator import Annotator
 from maze_plate_ros.nodes.base import ERROR, NEWEST, OK, STREAM, WARN, PlateNode
+from maze_plate_ros.nodes.clicks import Clicks
 from maze_plate_ros.nodes.mapping import BoardKeeper
-from maze_plate_ros.perception.look import look_text
 from maze_plate_ros.perception.tracker import Sighting, Tracker
 from maze_plate_ros.rig.camera_info import calibrated_lens
 from maze_plate_ros.rig.lens import Lens
@@ -29,15 +29,12 @@ class PerceptionNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("perception")
         cv2.setNumThreads(1)
-        if not self.on_hardware():
+        if not (hardware := self.on_hardware()):
             self.rig_file = self.rig_file.simulated()
-        self._keeper = BoardKeeper(self)
+        self._keeper, self._clicks, self._annotator = BoardKeeper(self), Clicks(self, hardware), Annotator(self)
         self._lens = calibrated_lens(self.rig_file)
         self._tracker: Tracker | None = None
         self._estimator = Estimator()
-        pixel = self.argument("ball_at")
-        self._click = (messages.CAMERA, parse_point("ball_at", pixel)) if pixel else None
-        self._missed_click = ""
         self._last_ball: arrays.Point | None = None
         self._state, self._pose = messages.blank_odometry(), PoseStamped()
         self._frames = self._frames_per_s = self._silent_turns = 0
@@ -45,7 +42,6 @@ class PerceptionNode(PlateNode):
         self._poses = self.create_publisher(PoseStamped, "plate/pose", STREAM)
         self.create_subscription(Image, "camera/image_raw", self._on_image, NEWEST)
         self.create_subscription(CameraInfo, "camera/camera_info", self._on_info, NEWEST)
-        self.create_subscription(PointStamped, "clicked_point", self._on_click, 10)
         self.create_timer(SILENT_S, self._count_frames)
 
     def figures(self) -> dict[str, str]:
@@ -66,9 +62,6 @@ class PerceptionNode(PlateNode):
             if not self._lens:
                 self.report(ERROR, f"{error} Run `maze-plate calibrate`.")
 
-    def _on_click(self, message: PointStamped) -> None:
-        self._click = message.header.frame_id, (message.point.x, message.point.y)
-
     def _on_image(self, message: Image) -> None:
         self._frames += 1
         if not self._lens:
@@ -80,47 +73,41 @@ class PerceptionNode(PlateNode):
         except InputError as error:
             self.report(ERROR, str(error))
             return
+        stamp, ball = message.header.stamp, None
         if sighting is None:
             self.report(WARN, "the plate's markers are not in view, or do not fit the board's size and the lens")
-        elif self._click:
-            self._learn_ball(tracker, pixels, sighting, *self._click)
         else:
-            sight = Sight.of(messages.seconds(message.header.stamp), pixels, tracker, sighting)
+            sight = Sight.of(messages.seconds(stamp), pixels, tracker, sighting)
             self._keeper.look_first(sight)
-            self._publish(message.header.stamp, sighting)
+            ball = self._publish(stamp, sighting)
+            self._report_on(sighting)
             self._keeper.offer(sight)
+            if self._clicks.waiting:
+                self._clicks.take(pixels, tracker, sighting)
+        self._annotator.offer(stamp, pixels, tracker, sighting, ball)
 
     def _tracker_for(self, lens: Lens) -> Tracker:
         if not self._tracker or (self._tracker.lens, self._tracker.rig.board_size) != (lens, self._keeper.size):
             self._tracker = Tracker(Rig(self.rig_file, self._keeper.size), lens)
         return self._tracker
 
-    def _learn_ball(self, tracker: Tracker, pixels: arrays.Image, seen: Sighting, frame: str, at: arrays.Point) -> None:
-        """A click that misses leaves the old look in use."""
-        self._click, self._missed_click = None, ""
-        try:
-            pixel = (
-                at if frame == messages.CAMERA else tracker.pixel_of(seen, messages.on_board(frame, at, tracker.rig))
-            )
-            self.rig_file = self.rig_file.changed(ball={"look": look_text(tracker.learn_ball(pixels, pixel))})
-            self.get_logger().info("learned the ball")
-        except InputError as error:
-            self._missed_click = str(error)
-            self.get_logger().error(self._missed_click)
-
-    def _publish(self, stamp: Time, sighting: Sighting) -> None:
-        if sighting.ball and (ball := self._estimator.update(messages.seconds(stamp), sighting.ball, sighting.tilt)):
+    def _publish(self, stamp: Time, sighting: Sighting) -> BallState | None:
+        ball = sighting.ball and self._estimator.update(messages.seconds(stamp), sighting.ball, sighting.tilt)
+        if ball:
             state, diagonal = self._state, np.s_[0:8:7]
             state.pose.covariance[diagonal], state.twist.covariance[diagonal] = self._estimator.variances
             self._states.publish(messages.fill_odometry(state, stamp, ball.position, ball.velocity))
         self._poses.publish(messages.fill_pose(self._pose, stamp, sighting.board_in_base))
+        return ball
+
+    def _report_on(self, sighting: Sighting) -> None:
         self._last_ball, board = sighting.ball or self._last_ball, self._keeper.board
         if not board:
             self.report(ERROR, f"cannot read the board: {self._keeper.trouble}")
+        elif self._clicks.missed:
+            self.report(WARN if sighting.ball else ERROR, self._clicks.missed)
         elif sighting.ball:
             self.report(OK, "tracking the ball")
-        elif self._missed_click:
-            self.report(ERROR, self._missed_click)
         elif not self._last_ball:
             self.report(WARN, "the ball is not in view; if it is on the board, click it or run `maze-plate calibrate`")
         elif (hole := board.hole_at(self._last_ball)) is not None:

@@ -12,11 +12,10 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import display, messages
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, BoardFollower
+from maze_plate_ros.nodes.run_display import RunDisplay
 from maze_plate_ros.planning.navigator import Navigator
 from maze_plate_ros.planning.route import make_planner
 from maze_plate_ros.rig.rig import Rig
-
-DISPLAY_HZ = 30
 
 
 class PlannerNode(BoardFollower):
@@ -28,7 +27,7 @@ class PlannerNode(BoardFollower):
         self._plans = self.create_publisher(Path, "plan", LATCHED)
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._board_markers = self.create_publisher(MarkerArray, "board/markers", LATCHED)
-        self._run_markers = self.create_publisher(MarkerArray, "run/markers", 2)
+        self._display = RunDisplay(self)
         self._serving = False
         self._early_goal: PoseStamped | None = None
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
@@ -55,9 +54,8 @@ class PlannerNode(BoardFollower):
             self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
             self.create_service(GetPlan, "plan_route", self._on_request)
             self.create_service(Trigger, "planner/reset", self._on_reset)
-            self.create_timer(1 / DISPLAY_HZ, self._show_run)
             if self._early_goal:
-                self._on_goal(self._early_goal)
+                self._aim_at(self._early_goal)
 
     def _replan(self) -> None:
         navigator = self._navigator
@@ -65,17 +63,24 @@ class PlannerNode(BoardFollower):
             return
         points = navigator.route.points if navigator.route else np.zeros((0, 2))
         self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), points))
-        self._route_marker = display.route_marker(points)
+        self._display.show_route(points)
         if navigator.route:
             self.report(OK, f"route of {navigator.route.length_m:.2f} m")
         else:
             self.report(ERROR, str(navigator.error))
 
     def _on_ball(self, message: Odometry) -> None:
+        if messages.is_played_back(message.header.stamp, self.now()):
+            return
         self._ball = messages.ball_of(message).position
+        self._display.show_ball(self._ball, self._rig)
         self._replan()
 
     def _on_goal(self, message: PoseStamped) -> None:
+        if not messages.is_played_back(message.header.stamp, self.now()):
+            self._aim_at(message)
+
+    def _aim_at(self, message: PoseStamped) -> None:
         if not self._serving:  # The camera has yet to read the board.
             self._early_goal = message
             return
@@ -108,8 +113,3 @@ class PlannerNode(BoardFollower):
 
     def _on_board(self, pose: PoseStamped) -> Point:
         return messages.on_board(pose.header.frame_id, (pose.pose.position.x, pose.pose.position.y), self._rig)
-
-    def _show_run(self) -> None:
-        if self._ball and self._run_markers.get_subscription_count():
-            ball = display.ball_marker(self._ball, self._rig)
-            self._run_markers.publish(MarkerArray(markers=[ball, self._route_marker]))

@@ -25,6 +25,10 @@ def check(values: dict[str, Any]) -> dict[str, str]:
         raise InputError("name the board that is on the plate, as in board:=maze.yaml, or use board:=camera.")
     if values["ball_at"]:
         parse_point("ball_at", values["ball_at"])
+    if values["record"]:
+        from maze_plate_ros.recording.writer import check_unused
+
+        check_unused(Path(values["record"]).expanduser())
     rig_name = hardware_rig(values["rig"]) if values["hardware"] else values["rig"]
     policy = Path(values["policy"]).expanduser() if values["policy"] else None
     scan = values["board"] == CAMERA_BOARD

@@ -2,10 +2,13 @@
 
 import numpy as np
 from nav_msgs.msg import Odometry
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
@@ -23,27 +26,35 @@ class SimNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("sim")
         board = simulated_board(self.arguments("scene"))
-        rig, self._rng = Rig(self.rig_file, board.size), np.random.default_rng(self.get_parameter("seed").value)
-        rig.check_drivable(board.name)
-        self._world, self._camera = World(board, rig), Camera(board, rig, self._rng)
-        self._period_s = 1 / rig.file.camera.frame_hz
-        self._image, self._pixels = messages.blank_image(rig.lens)
-        self._info, self._truth = messages.camera_info(rig.lens), messages.blank_odometry()
-        self._late_frames = 0
-        self._world.command(0.0, (0.0, 0.0))  # The first call of each kernel loads it, so make those now.
-        self._camera.render(self._world.advance(self._period_s)[-1], self._pixels)
-
+        self._rng, self._period_s = (
+            np.random.default_rng(self.get_parameter("seed").value),
+            1 / self.rig_file.camera.frame_hz,
+        )
+        self._truth, self._late_frames = messages.blank_odometry(), 0
+        self._build(board)
+        self._placed = self.create_publisher(String, "sim/placed_board", 1)
+        self._describe = self.create_client(SetParameters, "robot_state_publisher/set_parameters")
         self._images = self.create_publisher(Image, "camera/image_raw", STREAM)
         self._infos = self.create_publisher(CameraInfo, "camera/camera_info", STREAM)
         self._joints = self.create_publisher(JointState, "joint_states", STREAM)
         self._truths = self.create_publisher(Odometry, "sim/ball_truth", 10)
         self.create_subscription(JointState, "plate/command", self._on_command, 10)
         self.create_subscription(String, "sim/scene", self._on_scene, 1)
+        self.create_subscription(String, "sim/new_board", self._on_new_board, 1)
         self.create_service(Trigger, "sim/reset", self._on_reset)
         self._timer = self.create_timer(self._period_s, self._on_frame)
-        self._world.reset(self._rng)
         self._anchor_clock()
+
+    def _build(self, board: Board) -> Rig:
+        rig = Rig(self.rig_file, board.size)
+        rig.check_drivable(board.name)
+        self._world, self._camera = World(board, rig), Camera(board, rig, self._rng)
+        (self._image, self._pixels), self._info = messages.blank_image(rig.lens), messages.camera_info(rig.lens)
+        self._world.command(0.0, (0.0, 0.0))  # The first call of each kernel loads it, so make those now.
+        self._camera.render(self._world.advance(self._period_s)[-1], self._pixels)
+        self._world.reset(self._rng)
         self.report(OK, f"simulating {board.name} on the {rig.file.name} rig")
+        return rig
 
     def figures(self) -> dict[str, str]:
         return {"frames_skipped": str(self._late_frames)}
@@ -77,8 +88,7 @@ class SimNode(PlateNode):
 
     def _on_command(self, message: JointState) -> None:
         """The delay runs from the frame that the command answers, so the graph's own time is part of it."""
-        if tilt := messages.tilt_of(message):
-            now = self.now()
+        if (tilt := messages.tilt_of(message)) and not messages.is_played_back(message.header.stamp, now := self.now()):
             self._world.command(min(messages.seconds(message.header.stamp) or now, now) - self._epoch, tilt)
 
     def _on_scene(self, message: String) -> None:
@@ -91,6 +101,22 @@ class SimNode(PlateNode):
         else:
             self._camera.change_board(board)
             self.report(OK, f"simulating {board.name} on the {self.rig_file.name} rig")
+
+    def _on_new_board(self, message: String) -> None:
+        """Begin again with a board of any size, and tell the graph."""
+        old = self._world
+        try:
+            board = parse_board_file(message.data, "sim/new_board")
+            board.ends()
+            urdf = Parameter("robot_description", value=self._build(board).mechanism.xml)
+        except InputError as error:
+            self.report(ERROR, str(error))
+            return
+        old.close()
+        self._anchor_clock()
+        self._placed.publish(message)
+        if self._describe.service_is_ready():
+            self._describe.call_async(SetParameters.Request(parameters=[urdf.to_parameter_msg()]))
 
     def _on_reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._world.reset(self._rng)

@@ -1,6 +1,9 @@
 """Watches a simulated run from outside the graph: starts it, judges it by the truth, and films it."""
 
+import time
+
 import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry, Path
 from rclpy.node import Node
 from rclpy.task import Future
@@ -35,7 +38,13 @@ class Spectator(Node):
         self.create_subscription(Path, "plan", self._on_plan, LATCHED)
         self.create_subscription(JointState, "joint_states", self._on_joints, NEWEST)
         self.create_subscription(Odometry, "sim/ball_truth", self._on_truth, 10)
-        self.create_subscription(Image, "camera/image_raw", self._on_image, NEWEST)
+        self._images = self.create_subscription(Image, "camera/image_raw", self._on_image, NEWEST)
+        self.watched_at = 0.0
+        """When the dashboard last had a page open, on the monotonic clock."""
+        self.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, 10)
+
+    def stop_filming(self) -> None:
+        self.destroy_subscription(self._images)
 
     @property
     def has_seen_enough(self) -> bool:
@@ -44,8 +53,14 @@ class Spectator(Node):
     @property
     def progress(self) -> float:
         """The share of the route that lies behind the ball."""
+        if self.outcome == Outcome.SOLVED:
+            return 1.0
         points = self._route.points
         return nearest_point(points, 0, len(points), self.truth.x, self.truth.y)[0] / max(len(points) - 1, 1)
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        if any(pair.key == "viewers" and pair.value != "0" for status in message.status for pair in status.values):
+            self.watched_at = time.monotonic()
 
     def _on_plan(self, message: Path) -> None:
         self._plan = messages.points_of(message)
@@ -56,9 +71,9 @@ class Spectator(Node):
 
     def _on_truth(self, message: Odometry) -> None:
         if self._began is not None and not self.outcome:
-            time, at = max(messages.seconds(message.header.stamp) - self._began, 0.0), message.pose.pose.position
-            self.truth = self.truth._replace(time=time, x=at.x, y=at.y, z=at.z)
-            self.outcome = self._referee.judge(time, at.x, at.y, at.z)
+            elapsed_s, at = max(messages.seconds(message.header.stamp) - self._began, 0.0), message.pose.pose.position
+            self.truth = self.truth._replace(time=elapsed_s, x=at.x, y=at.y, z=at.z)
+            self.outcome = self._referee.judge(elapsed_s, at.x, at.y, at.z)
 
     def _on_image(self, message: Image) -> None:
         if self._began is not None or self._film.last_frame is None:

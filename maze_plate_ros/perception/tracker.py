@@ -12,7 +12,7 @@ from maze_plate_ros.perception.look import learn_look, look_of
 from maze_plate_ros.perception.mounting import Mounting
 from maze_plate_ros.perception.plate_pose import PoseTracker
 from maze_plate_ros.perception.sticker_pose import StickerTracker
-from maze_plate_ros.rig.lens import Lens, pixel_of_point
+from maze_plate_ros.rig.lens import Lens, pixel_of_point, point_of_pixel
 from maze_plate_ros.rig.rig import Rig
 
 
@@ -66,8 +66,17 @@ class Tracker:
 
     def pixel_of(self, sighting: Sighting, point: Point) -> Point:
         """Where a ball at `point` would be in the image as it arrives."""
-        u, v = pixel_of_point(self.upright_lens.packed, sighting.board_in_camera, *point, self.rig.ball_radius_m)
-        return self.lens.width - 1 - u if self._mirrored else u, v
+        lens, pose = self.upright_lens.packed, sighting.board_in_camera
+        return self.flipped(pixel_of_point(lens, pose, *point, self.rig.ball_radius_m))
+
+    def point_of(self, sighting: Sighting, pixel: Point) -> Point:
+        """The inverse of `pixel_of`."""
+        lens, pose = self.upright_lens.packed, sighting.board_in_camera
+        return point_of_pixel(lens, pose, *self.flipped(pixel), self.rig.ball_radius_m)
+
+    def flipped(self, pixel: Point) -> Point:
+        """A pixel of the `upright` image in the one that arrives, or the other way round."""
+        return self.lens.width - 1 - pixel[0] if self._mirrored else pixel[0], pixel[1]
 
     @property
     def ball_pixel(self) -> Point | None:

@@ -47,9 +47,7 @@ def _differences(frame: Frame) -> list[tuple[str, float]]:
     if frame.ball and frame.recorded_ball:
         gap = math.dist(frame.ball.position, frame.recorded_ball.position)
         return found + [("position", gap)] * (gap > BALL_TOLERANCE_M)
-    return found + [("ball_lost" if frame.recorded_ball else "ball_found", 0.0)] * bool(
-        frame.ball or frame.recorded_ball
-    )
+    return found + [("ball_lost", 0.0)] * bool(frame.recorded_ball) + [("ball_found", 0.0)] * bool(frame.ball)
 
 
 def _rms(values: list[float]) -> float | None:

@@ -55,11 +55,11 @@ def replay(bag: Bag, record: Record, changes: Changes) -> Iterator[Frame]:
         time = seconds(entry.message.header.stamp)
         if entry.name == "camera/camera_info":
             senses.lens = lens_of(entry.message) if entry.message.k[0] else senses.lens
-        elif time in posed and senses.lens_at(time):
+        elif time in posed and (lens := senses.lens_at(time)):
             while unimaged and unimaged[-1] <= time:
                 if (missed := unimaged.pop()) < time:  # The recorder dropped its image, so the record stands in.
                     hands.answer(record.states[missed])
-            ball = senses.see(time, image_of(entry))
+            ball = senses.see(time, image_of(entry), lens)
             tilt, command = hands.answer(ball) if ball and time in record.commands else None, record.commands.get(time)
             yield Frame(time, ball, record.states.get(time), tilt, command.tilt if tilt and command else None)
 
@@ -79,13 +79,8 @@ class _Senses:
     def lens_at(self, time: float) -> Lens | None:
         return self.lens or calibrated_lens(self._rig_file or self._record.rigs.at(time))
 
-    def see(self, time: float, image: Image) -> BallState | None:
-        file, size, lens = (
-            self._rig_file or self._record.rigs.at(time),
-            self._record.boards.at(time).size,
-            self.lens_at(time),
-        )
-        assert lens
+    def see(self, time: float, image: Image, lens: Lens) -> BallState | None:
+        file, size = self._rig_file or self._record.rigs.at(time), self._record.boards.at(time).size
         lens, tracker = lens.for_image(*image.shape[1::-1]), self._tracker
         if not (tracker and tracker.rig.file is file and (tracker.rig.board_size, tracker.lens) == (size, lens)):
             self._tracker = tracker = Tracker(Rig(file, size), lens)

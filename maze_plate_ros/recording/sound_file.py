@@ -13,7 +13,7 @@ def _bare_ending() -> bytes:
     records = RecordBuilder()
     DataEnd(0).write(records)
     Footer(summary_start=0, summary_offset_start=0, summary_crc=0).write(records)
-    return records.end() + MCAP0_MAGIC
+    return bytes(records.end()) + MCAP0_MAGIC  # type: ignore[no-untyped-call]
 
 
 ENDING = _bare_ending()

@@ -77,9 +77,8 @@ class BagWriter:
             self._schemas[kind] = self._writer.register_schema(kind, "ros2msg", definition.encode())
         durability = QosDurability.TRANSIENT_LOCAL if latched else QosDurability.VOLATILE
         timing = FOREVER, FOREVER, QosLiveliness.AUTOMATIC, FOREVER
-        qos = dump_qos_v8(
-            [Qos(QosHistory.KEEP_LAST, 1 if latched else 10, QosReliability.RELIABLE, durability, *timing, False)]
-        )
+        profile = Qos(QosHistory.KEEP_LAST, 1 if latched else 10, QosReliability.RELIABLE, durability, *timing, False)
+        qos = dump_qos_v8([profile])
         digest = TYPES.hash_rihs01(kind)
         notes = {"offered_qos_profiles": qos, "topic_type_hash": digest}
         about = {"name": f"/{name}", "type": kind, "serialization_format": "cdr", "offered_qos_profiles": qos}

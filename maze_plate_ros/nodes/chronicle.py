@@ -1,0 +1,51 @@
+"""What the controller tells of its runs: `run/status`, its figures, and on hardware the log of attempts."""
+
+from pathlib import Path
+
+from std_msgs.msg import String
+
+from maze_plate_ros.control.pilot import Phase, Pilot
+from maze_plate_ros.control.run_status import MANUAL, SHIPPED, RunStatus, file_digest
+from maze_plate_ros.evaluation.attempts import attempts_path, log_attempt
+from maze_plate_ros.evaluation.scores import Score, summarise
+from maze_plate_ros.nodes.base import LATCHED, PlateNode
+from maze_plate_ros.paths import DATA
+
+
+class Chronicle:
+    def __init__(self, node: PlateNode, hardware: bool) -> None:
+        self._node, self._hardware = node, hardware
+        self._statuses = node.create_publisher(String, "run/status", LATCHED)
+        self._scores: list[Score] = []
+        self._setup: dict[str, str] = {}
+        self._told: object = None
+
+    def note_strategy(self, name: str, file: Path | None) -> None:
+        shipped = file is not None and file.is_relative_to(DATA)
+        policy = "" if not file else SHIPPED + file.name if shipped else str(file)
+        self._setup = {"strategy": name, "policy": policy, "policy_sha256": file_digest(file) if file else ""}
+        self._told = None
+
+    def tell(self, pilot: Pilot, reason: str, by_hand: bool = False) -> None:
+        """Publish the status if it has changed."""
+        phase, over = MANUAL if by_hand else pilot.phase.value, pilot.phase != Phase.RUNNING
+        if (phase, reason, pilot.began) != self._told:
+            self._told = phase, reason, pilot.began
+            ending = {"outcome": pilot.outcome, "elapsed_s": pilot.elapsed_s} if over else {}
+            run = {"board": pilot.board.name, "began": pilot.began, "length_m": pilot.length_m}
+            status = RunStatus.model_validate({"phase": phase, "reason": reason} | run | ending | self._setup)
+            self._statuses.publish(String(data=status.model_dump_json()))
+
+    def note_ending(self, pilot: Pilot) -> None:
+        speed = pilot.length_m / max(pilot.elapsed_s, 0.01) if pilot.phase == Phase.SOLVED else 0.0
+        self._scores.append(score := Score(pilot.board.name, pilot.outcome, pilot.elapsed_s, speed))
+        self.tell(pilot, pilot.reason)
+        if self._hardware:
+            try:
+                log_attempt(attempts_path(), score)
+            except OSError as error:
+                self._node.get_logger().warning(f"cannot log the attempt in {attempts_path()}: {error.strerror}")
+
+    def figures(self, pilot: Pilot | None) -> dict[str, str]:
+        run = {"phase": pilot.phase.value, "elapsed_s": round(pilot.elapsed_s, 3)} if pilot else {}
+        return {name: str(value) for name, value in (run | (summarise(self._scores) if self._scores else {})).items()}

@@ -69,9 +69,9 @@ def parse_place(name: str, text: str, board: Board) -> Point:
     if "." in text:
         return x, y
     if not board.grid:
-        raise InputError(f"the board has no cells, so give the {name} in metres, such as 0.14,0.22.")
+        raise InputError(f"the board has no cells, so give {name} in metres, such as 0.14,0.22.")
     if not (0 <= x < board.grid.columns and 0 <= y < board.grid.rows):
-        raise InputError(f"the {name} {text} is outside the {board.grid.columns}x{board.grid.rows} grid.")
+        raise InputError(f"{name} {text} is outside the {board.grid.columns}x{board.grid.rows} grid.")
     return board.grid.centre((int(x), int(y)))
 
 

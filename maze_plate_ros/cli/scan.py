@@ -1,6 +1,4 @@
 import json
-import math
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,8 +14,6 @@ if TYPE_CHECKING:
     from maze_plate_ros.rig.rig import Rig
     from maze_plate_ros.scanning.locating import Located
 
-SIDE_RANGE_M = (0.02, 5.0)
-MAX_ELONGATION = 20
 CORNER_NAMES = ("lower left", "lower right", "upper right", "upper left")
 
 Corners = Annotated[
@@ -48,6 +44,7 @@ def scan(
     """Read a board's walls and holes from a picture. FILE.scan.png shows what was read."""
     from maze_plate_ros.board.board_file import MAX_FREE_FORM_SIDE_M
     from maze_plate_ros.board.picture import save_png
+    from maze_plate_ros.board.reading import parse_place, parse_size
     from maze_plate_ros.board.writing import write_board
     from maze_plate_ros.perception.images import read_image
     from maze_plate_ros.rig.rig import Rig
@@ -66,7 +63,7 @@ def scan(
     for name, (place, pixel) in marks.items():
         if place and pixel:
             raise InputError(f"give --{name} or --{name}-at, not both.")
-    plate = Rig.load(hardware_rig(rig), _parse_size(size))
+    plate = Rig.load(hardware_rig(rig), parse_size("--size", size))
     image = read_image(source)
     try:
         view, flat = _locate(image, corners, plate, rig is not None, camera_info, click)
@@ -80,7 +77,7 @@ def scan(
     ends: dict[str, Point | None] = {}
     for name, (place, pixel) in marks.items():
         if place:
-            ends[name] = _parse_place(name, place, found.board)
+            ends[name] = parse_place(f"--{name}", place, found.board)
         elif pixel:
             ends[name] = view.point(parse_pixel(f"--{name}-at", pixel))
         elif not route and name == "start" and found.ball:
@@ -120,35 +117,6 @@ def _locate(
             "Give --corners X,Y X,Y X,Y X,Y, anticlockwise from the lower left, or pick them with --click."
         )
     return by_corners(image, np.array(pixels), rig.board_size, lens)
-
-
-def _parse_pair(option: str, text: str, example: str) -> "Point":
-    try:
-        return parse_pixel(option, text)
-    except InputError:
-        raise InputError(f"{option} takes {example}, not '{text:.40}'.") from None
-
-
-def _parse_size(text: str) -> "Point":
-    size = _parse_pair("--size", text, "a width and a height in metres, such as 0.276,0.231")
-    least, most = SIDE_RANGE_M
-    if not least <= min(size) <= max(size) <= most:
-        hint = f" If that is millimetres, give {size[0] / 1000:g},{size[1] / 1000:g}." if min(size) > most else ""
-        raise InputError(f"--size is in metres, from {least:g} to {most:g} a side, not {text}.{hint}")
-    if abs(math.log(size[0] / size[1])) > math.log(MAX_ELONGATION):
-        raise InputError(f"--size {text} is too narrow for a board. Are both sides in metres?")
-    return size
-
-
-def _parse_place(name: str, text: str, board: "Board") -> "Point":
-    x, y = _parse_pair(f"--{name}", text, "metres, such as 0.14,0.22, or a grid's cell, such as 0,3")
-    if not re.fullmatch(r"[\d\s,-]+", text):
-        return x, y
-    if not board.grid:
-        raise InputError(f"the board has no cells, so give --{name} in metres, or a pixel with --{name}-at.")
-    if not (0 <= x < board.grid.columns and 0 <= y < board.grid.rows):
-        raise InputError(f"--{name} {text} is outside the {board.grid.columns}x{board.grid.rows} grid.")
-    return board.grid.centre((int(x), int(y)))
 
 
 def _report(board: "Board", has_guide: bool, output: Path, overlay: Path, as_json: bool) -> None:

@@ -19,6 +19,8 @@ from maze_plate_ros.scanning.scan import Scan, scan_board
 from maze_plate_ros.scanning.view import View
 
 GLANCE_S, RETRY_S = 0.2, 1.0
+MAX_BACK_OFF = 10
+"""Each picture in a row that cannot be read lengthens the wait for the next by `RETRY_S`, this many times."""
 AT_END_M = 0.04
 """The ball, or the goal, is at an end of the guide line when it is this near."""
 
@@ -47,6 +49,7 @@ class Mapper:
         self.trouble = ""
         """Why the last picture could not be read."""
         self._read_at = self._glanced_at = -math.inf
+        self._failures = 0
         self._last: Glance | None = None
         self._unconfirmed: Board | None = None
 
@@ -56,9 +59,10 @@ class Mapper:
         self._glanced_at = sight.time
         if self._unconfirmed or not self._last or (self._lacks_ends() and sight.ball and not self.trouble):
             return True
-        if abs(sight.time - self._read_at) < RETRY_S:
+        if (waited_s := abs(sight.time - self._read_at)) < RETRY_S:
             return False
-        return bool(self.objection) or self._glance(sight).differs_from(self._last)
+        overdue = self._failures and waited_s > RETRY_S * min(self._failures, MAX_BACK_OFF)
+        return bool(self.objection or overdue) or self._glance(sight).differs_from(self._last)
 
     def read(self, sight: Sight, running: bool) -> None:
         """A board file is only ever changed during a run. Between runs, a difference is an objection."""
@@ -72,8 +76,9 @@ class Mapper:
             )
             self.trouble = self.objection = ""
             self._take(scan, unconfirmed, sight.ball, running)
+            self._failures = 0
         except InputError as error:
-            self.trouble = str(error)
+            self.trouble, self._failures = str(error), self._failures + 1
             if not self.board:
                 self.objection = f"the camera cannot read the board: {error}"
 

@@ -18,7 +18,7 @@ VIDEO_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm", ".y4m")
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 """Of the videos that are written."""
 MAX_PIXELS = 120_000_000
-MIN_SIDE_PX = 16
+MIN_SIDE_PX = 5
 DARK_LEVEL, BLANK_LEVELS = 40, 12
 """Of 255: the least that a picture's brightest part must reach, and the least spread that it must have."""
 
@@ -94,7 +94,7 @@ def check_video_name(path: Path) -> None:
 def check_exposure(image: Image) -> None:
     """Refuse a picture in which nothing could be made out."""
     step = max(max(image.shape[:2]) // 640, 1)
-    darkest, brightest = np.percentile(image[::step, ::step].max(axis=2), (0.05, 99.5))
+    darkest, brightest = np.percentile(image[::step, ::step].max(axis=2), (0.01, 99.5))
     if brightest < DARK_LEVEL:
         raise InputError("the picture is too dark. Add light, or lengthen the exposure.")
     if brightest - darkest < BLANK_LEVELS:

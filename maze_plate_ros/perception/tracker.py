@@ -25,15 +25,19 @@ class Sighting(NamedTuple):
     """(4, 4), for the `upright` image and lens."""
 
 
+def plate_tracker(rig: Rig, lens: Lens) -> PoseTracker | StickerTracker:
+    if stickers := rig.file.stickers:
+        return StickerTracker(stickers, rig.sticker_centres, lens, Mounting(rig).level_pose)
+    return PoseTracker(rig.mechanism, lens)
+
+
 class Tracker:
     def __init__(self, rig: Rig, lens: Lens) -> None:
         """`lens` is that of the images as they arrive, mirrored or not."""
         self.lens, self.rig, self._mirrored = lens, rig, rig.file.camera.mirrored
         self.upright_lens = lens = lens.mirrored() if self._mirrored else lens
         self.mounting = Mounting(rig)
-        self._plate: PoseTracker | StickerTracker = PoseTracker(rig.mechanism, lens)
-        if stickers := rig.file.stickers:
-            self._plate = StickerTracker(stickers, rig.sticker_centres, lens, self.mounting.level_pose)
+        self._plate = plate_tracker(rig, lens)
         self.use_look(look_of(rig.file.ball))
         load_kernels(self.upright(np.zeros((4, 4, 3), np.uint8)))
 

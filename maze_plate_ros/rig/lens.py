@@ -99,3 +99,12 @@ def rotate_back(pose: Floats, x: float, y: float, z: float) -> tuple[float, floa
         pose[0, 1] * x + pose[1, 1] * y + pose[2, 1] * z,
         pose[0, 2] * x + pose[1, 2] * y + pose[2, 2] * z,
     )
+
+
+@kernel
+def pixels_of_points(lens: Floats, pose: Floats, points: Floats, z: float) -> Floats:
+    """`pixel_of_point` for (n, 2) points at one height."""
+    pixels = np.empty_like(points)
+    for i in range(len(points)):
+        pixels[i, 0], pixels[i, 1] = pixel_of_point(lens, pose, points[i, 0], points[i, 1], z)
+    return pixels

@@ -81,12 +81,12 @@ def _circles(light: Floats, px_per_m: float) -> Floats:
     """(n, 4) column, row, radius and the share of the outline that shows."""
     smooth, scale = blurred(light, 1.0), 1000
     dx, dy = (cv2.Sobel(smooth, -1, *order, scale=scale / 8).astype(np.int16) for order in ((1, 0), (0, 1)))
-    rows, columns = np.nonzero(cv2.Canny(dx, dy, *(scale * slope for slope in EDGE_SLOPES), L2gradient=True))
+    rows, columns = np.nonzero(cv2.Canny(dx, dy, scale * EDGE_SLOPES[0], scale * EDGE_SLOPES[1], L2gradient=True))
     slopes = np.stack([dx[rows, columns], dy[rows, columns]], 1).astype(float)
     normals = slopes[np.arange(len(rows)), :, (slopes**2).sum(axis=1).argmax(axis=1)]
     edges = np.column_stack([columns, rows, normals / magnitude(normals)[:, None]])
     least, most = (radius * px_per_m for radius in RADII_M)
-    votes = blurred(_votes(edges, *smooth.shape[:2], least, most), 1.0)
+    votes = blurred(_votes(edges, len(smooth), smooth.shape[1], least, most), 1.0)
     peaks = np.argwhere((votes > MIN_VOTES / 6) & (votes == cv2.dilate(votes, np.ones((5, 5), np.uint8))))
     found: list[tuple[float, ...]] = []
     for y, x in peaks[np.argsort(-votes[*peaks.T])][:MAX_CANDIDATES].tolist():

@@ -37,8 +37,8 @@ def drawing_corners(image: Image) -> Floats | None:
     # A screenshot may have lost a side of its outline, so that the maze runs on to the picture's edge.
     inside = ink[top:bottom], ink[:, left:right]
     (left, right), (top, bottom) = (
-        _run_on(inside[0].any(axis=0), left, right),
-        _run_on(inside[1].any(axis=1), top, bottom),
+        _run_on(np.asarray(inside[0].any(axis=0)), left, right),
+        _run_on(np.asarray(inside[1].any(axis=1)), top, bottom),
     )
     boxed = ink[top:bottom, left:right]
     if min(boxed.shape) < 3 or not boxed.any():

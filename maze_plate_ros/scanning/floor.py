@@ -33,7 +33,7 @@ def fit_light(terms: Floats, tones: Floats, chosen: Mask) -> Floats:
 def floor_contrast(top: TopView) -> Floats:
     """The tones less those of the bare floor at the same place. The floor is the commonest colour."""
     step = max(top.tones.shape) // SAMPLES_A_SIDE
-    small = cv2.blur(top.tones, (3, 3))[step // 2 :: step, step // 2 :: step]
+    small: Floats = np.asarray(cv2.blur(top.tones, (3, 3)), np.float32)[step // 2 :: step, step // 2 :: step]
     tones, terms = small.reshape(-1, 3), light_terms(*small.shape[:2])
     few = tones[::13]
     floor = few[same_tone(few - few[:, None]).sum(axis=1).argmax()]

@@ -22,6 +22,8 @@ MAZE_WALL_SHARE, MIN_CELL_RADII = 0.3, 2.4
 """With walls on this many borders of cells that the ball fits, it is a grid even if it cannot be read."""
 MIN_EVIDENCE, DIVISOR_EVIDENCE = 0.85, 0.6
 """The share of the best lattice's evidence that a coarser one needs, and less if the best merely subdivides it."""
+NOISE_EVIDENCE = 0.05
+"""A bare floor gives less."""
 MAX_SCATTER, MAX_THICKNESS_CELLS = 0.06, 0.25
 STRAY_CONTRAST, STRAY_HUE = 0.6, 0.35
 """As shares of the walls' own contrast. A solution drawn in another colour is no wall."""
@@ -40,15 +42,15 @@ def read_grid(top: TopView, discs: Floats, ball_radius_m: float, name: str) -> B
     for cells, cell_m, borders in readings:
         best = max((other for *_, other in readings), key=lambda other: other.evidence)
         divides = len(best.east) % len(borders.east) == 0
-        if borders.evidence < (DIVISOR_EVIDENCE if divides else MIN_EVIDENCE) * best.evidence:
+        if borders.evidence < max((DIVISOR_EVIDENCE if divides else MIN_EVIDENCE) * best.evidence, NOISE_EVIDENCE):
             continue
         if (blocked := read_blocks(cells)) is not None:
             grid = Grid.of_blocks(blocked, cell_m)
             if (borders.east & ~grid.east_wall).sum() + (borders.south & ~grid.south_wall).sum() < 2:
                 return Board.of_grid(name, grid, None, [])
-        by_design = borders.share >= MIN_WALL_SHARE or (borders.count >= MANY_WALLS and borders.gap >= 2 * MIN_GAP)
+        by_design = borders.share >= MIN_WALL_SHARE or (borders.walls >= MANY_WALLS and borders.gap >= 2 * MIN_GAP)
         scattered = borders.scatter > max(MAX_SCATTER, 1.1 / cells.samples)
-        if borders.count < 3 or not by_design or scattered or _has_strays(cells, borders):
+        if borders.walls < 3 or not by_design or scattered or _has_strays(cells, borders):
             continue
         grid = Grid.of_walls(borders.east, borders.south, cell_m)
         if borders.gap >= MIN_GAP:

@@ -53,7 +53,7 @@ def trace_guide(contrast: Floats, walls: Mask, discs: Mask, px_per_m: float) -> 
 def _ink(inkiness: Floats, walls: Mask, discs: Mask, px_per_m: float) -> Mask:
     thin = narrow_rises(inkiness, grown(walls, WALL_MARGIN_M * px_per_m), disc(WIDEST_M * px_per_m)) * ~discs
     marked = thin[thin > MIN_CONTRAST]
-    limit = max(0.3 * np.quantile(marked, 0.8), MIN_CONTRAST) if len(marked) else math.inf
+    limit = max(0.3 * float(np.quantile(marked, 0.8)), MIN_CONTRAST) if len(marked) else math.inf
     return np.asarray(thin > limit)
 
 

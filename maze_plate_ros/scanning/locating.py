@@ -1,4 +1,4 @@
-"""Finding the playing area in a still picture: by its corners, as a drawing, or by the plate's markers."""
+"""Finding the playing area in a still picture: by its corners, as a drawing, or by the plate's markers or stickers."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.perception.plate_pose import PoseTracker
+from maze_plate_ros.perception.tracker import plate_tracker
 from maze_plate_ros.rig.camera_info import calibrated_lens
 from maze_plate_ros.rig.lens import Lens
 from maze_plate_ros.rig.rig import Rig
@@ -53,6 +53,6 @@ def _by_markers(image: Image, rig: Rig, lens: Lens | None) -> View | None:
         lens = Lens(width, height, focal, focal, width / 2, height / 2, rig.lens.distortion)
     lens, zoom = lens.for_image(width, height), min(MARKER_SIDE_PX / max(width, height), 1)
     size = round(width * zoom), round(height * zoom)
-    small = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-    pose = PoseTracker(rig.mechanism, lens.for_image(*size)).locate(small)
+    small = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
+    pose = plate_tracker(rig, lens.for_image(*size)).locate(small)
     return None if pose is None else View(lens, pose, rig.board_size)

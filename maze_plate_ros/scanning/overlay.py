@@ -43,4 +43,4 @@ def draw_overlay(image: Image, view: View, board: Board, guide: Floats | None, w
     for mark, colour in ((board.start, START), *((goal, GOAL) for goal in board.goals)):
         if mark:
             draw(mark + MARK_RADIUS_M * circle, colour, width_px=5)
-    return picture
+    return np.asarray(picture, np.uint8)

@@ -8,7 +8,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.scanning.floor import SAME_TONE
-from maze_plate_ros.scanning.top_view import TopView, blurred, magnitude
+from maze_plate_ros.scanning.top_view import BLACK_LEVEL, TopView, blurred, magnitude
 from maze_plate_ros.scanning.view import View
 
 MAX_BLUR_PX = 3.0
@@ -20,6 +20,7 @@ SHAKEN_SLOPE = 0.35
 STEEPEST = 20
 EDGE_PX = 2
 MIN_FLOOR_SHARE = 0.2
+BURNT_LEVEL, WASHED_LEVEL = 253, 60
 
 
 def check_sharp(top: TopView) -> None:
@@ -43,6 +44,13 @@ def check_framed(view: View) -> None:
     margins = np.array([u, v, view.lens.width - 1 - u, view.lens.height - 1 - v])
     if 0 < ((margins < EDGE_PX).sum(axis=1) > 1).sum() < 4:
         raise InputError("the board runs off the edge of the picture. Is it cropped? It must show the whole rim.")
+
+
+def check_not_burnt(top: TopView) -> None:
+    """Where the floor is pure white and nothing is dark, glossy walls and pale holes have gone the floor's way."""
+    darkest, usual = np.exp(np.quantile(top.tones[::3, ::3, 0], (0.02, 0.5))) - BLACK_LEVEL
+    if usual > BURNT_LEVEL and darkest > WASHED_LEVEL:
+        raise InputError("the picture is overexposed, so walls and holes could be missed. Shorten the exposure.")
 
 
 def check_floor(contrast: Floats) -> None:

@@ -42,12 +42,12 @@ class Borders(NamedTuple):
     """(samples, 3) the tones across the usual wall, less those of the floor beside it. Its top is in the middle."""
 
     @property
-    def count(self) -> int:
+    def walls(self) -> int:
         return int(self.east.sum() + self.south.sum())
 
     @property
     def share(self) -> float:
-        return self.count / (self.east.size + self.south.size)
+        return self.walls / (self.east.size + self.south.size)
 
     def thickness_cells(self) -> float:
         top = self.profile[len(self.profile) // 2]
@@ -60,7 +60,7 @@ def read_borders(cells: Cells, discs: Floats) -> Borders:
 
     `discs` is (n, 3) for the ball and the holes: distances from the left and the top, and the radius, in cells.
     """
-    strips = [_strips(tones, cells.samples) for tones in (cells.tones, np.asarray(cv2.transpose(cells.tones)))]
+    strips = [_strips(tones, cells.samples) for tones in (cells.tones, cells.tones.transpose(1, 0, 2).copy())]
     both = np.concatenate([strip.reshape(-1, PIECES, cells.samples, 3) for strip in strips])
     edge, *flanks = (max(round(share * cells.samples), 1) for share in (EDGE_CELLS, *FLANKS_CELLS))
     straight, ridge, middles = _measure(both, cells.slack, edge, np.array(flanks))

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from maze_plate_ros.arrays import Floats, Point
-from maze_plate_ros.compiled import kernel
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.rig.lens import Lens, pixel_of_point, ray_of_pixel
+from maze_plate_ros.rig.lens import Lens, pixels_of_points, ray_of_pixel
 
 USUAL_FOCAL = 1.1
 """An unknown lens's focal length, in long sides of the image, unless the perspective says otherwise."""
@@ -73,7 +72,9 @@ class View:
     def pixels(self, points: ArrayLike, height_m: float = 0.0) -> Floats:
         """Where (..., 2) board points appear."""
         flat = np.ascontiguousarray(points, float).reshape(-1, 2)
-        return _project(self.lens.packed, np.ascontiguousarray(self.pose), flat, height_m).reshape(np.shape(points))
+        return pixels_of_points(self.lens.packed, np.ascontiguousarray(self.pose), flat, height_m).reshape(
+            np.shape(points)
+        )
 
     def point(self, pixel: Point) -> Point:
         """The point of the floor that a pixel shows."""
@@ -90,14 +91,6 @@ class View:
         _check_inside(self.corners, self.lens.width, self.lens.height)
         if (side := self.px_per_m * max(self.size)) < MIN_SIDE_PX:
             raise InputError(f"the board is only {side:.0f} px across. Move the camera closer, or use a larger image.")
-
-
-@kernel
-def _project(lens: Floats, pose: Floats, points: Floats, z: float) -> Floats:
-    pixels = np.empty_like(points)
-    for i in range(len(points)):
-        pixels[i, 0], pixels[i, 1] = pixel_of_point(lens, pose, points[i, 0], points[i, 1], z)
-    return pixels
 
 
 def _rectangle(size: Point) -> Floats:

@@ -146,3 +146,22 @@ def test_a_board_cut_off_at_the_edge_is_refused():
 def test_a_bare_floor_is_no_board():
     with pytest.raises(InputError, match="no walls or holes"):
         scan_board(*sim_picture(open_board(size=(0.2, 0.2)), 0, ball=(0.1, 0.1)))
+
+
+@pytest.mark.parametrize(
+    ("size", "seed"), [((2, 2), 1), ((4, 6), 1), ((4, 6), 3), ((5, 5), 1), ((6, 6), 2), ((7, 5), 4)]
+)
+def test_a_small_board_with_only_a_few_solid_cells(size, seed):
+    board = generate("obstacles", seed, size)
+    assert same_grid(scan_board(*sim_picture(board, seed, ball=board.start), ball=board.start).board, board)
+
+
+def test_a_bare_floor_is_no_grid():
+    with pytest.raises(InputError, match="no walls or holes"):
+        scan_board(*sim_picture(open_board(size=(0.04, 0.04), start=(0.01, 0.03)), 0, ball=(0.01, 0.03)))
+
+
+def test_an_overexposed_labyrinth_is_refused():
+    image, view = staged(LABYRINTH)
+    with pytest.raises(InputError, match="overexposed"):
+        scan_board(cv2.convertScaleAbs(image, alpha=4.5), view)

@@ -76,7 +76,7 @@ def test_a_phone_photo_and_its_guide_line(tmp_path):
     ("words", "cause"),
     [
         ("--size 200,200", r"give 0\.2,0\.2"),
-        ("--size 0.2", "a width and a height"),
+        ("--size 0.2", "two numbers"),
         ("--size 0.2,0.2 --corners 1,1 2,2 3,3 x", "--corners takes a pixel"),
         ("--size 0.2,0.2 --goal 10,0", "outside the 10x10 grid"),
         ("--size 0.2,0.2 --goal 0.3,0.1", "off the board"),

@@ -11,7 +11,7 @@ from maze_plate_ros.perception.close_up import SIDE, cut_close_ups
 from maze_plate_ros.perception.outline import fit_outline
 from maze_plate_ros.perception.recogniser import BALL, Recogniser
 
-SURE_ODDS, KEEP_ODDS = 3.0, 0.5
+SURE_ODDS, KEEP_ODDS = 2.6, 0.5
 """The log odds needed to take something for the ball, and to go on doing so close to where it just was."""
 SHORTLIST, HOPELESS_ODDS = 12, -5.0
 OUTLINE_ODDS = 8.0
@@ -69,7 +69,8 @@ class Finder:
         """Weigh the network's odds with the outline and the size."""
         u, v, radius = circle.tolist()
         fine_u, fine_v, _, roundness = fit_outline(image, u, v, radius)
-        crisp = min(roundness, CRISP[1]) - CRISP[0]
+        agrees = math.dist((fine_u, fine_v), (u, v)) < MAX_SLIP_RADII * radius
+        crisp = min(roundness * agrees, CRISP[1]) - CRISP[0]
         misfit = (math.log(radius / radius_px) / self._size_spread) ** 4
         share = max(crisp, 0.0) / (CRISP[1] - CRISP[0])
         pixel = u + share * (fine_u - u), v + share * (fine_v - v)

@@ -10,8 +10,9 @@ from maze_plate_ros.arrays import Image, Point
 from maze_plate_ros.board.picture import FLOOR
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.close_up import HALF_WIDTH, SIDE, cut_close_ups
-from maze_plate_ros.perception.finder import KEEP_ODDS, Find, Finder
+from maze_plate_ros.perception.finder import KEEP_ODDS, OUTLINE_ODDS, Find, Finder
 from maze_plate_ros.perception.images import check_exposure
+from maze_plate_ros.perception.outline import fit_outline
 from maze_plate_ros.perception.recogniser import ROUND, Recogniser
 from maze_plate_ros.rig.rig_file import Ball
 
@@ -71,7 +72,9 @@ def _circle_at(image: Image, click: Point) -> tuple[float, float, float] | None:
     fitting = settled & holding & (circles[:, 2] >= MIN_RADIUS_PX) & (odds[:, ROUND] > ROUND_ODDS)
     if not fitting.any():
         return None
-    u, v, radius = circles[fitting][(odds[fitting, ROUND] + 3 * np.log(circles[fitting, 2])).argmax()].tolist()
+    circles, odds = circles[fitting], odds[fitting, ROUND]
+    roundness = np.array([fit_outline(image, *circle)[3] for circle in circles.tolist()])
+    u, v, radius = circles[(odds + OUTLINE_ODDS * roundness + np.log(circles[:, 2])).argmax()].tolist()
     return u, v, radius
 
 

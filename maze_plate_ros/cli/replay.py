@@ -11,7 +11,7 @@ from maze_plate_ros.errors import InputError
 MAX_LINES = 20
 WORDS = {
     "position": "the ball is placed up to {millimetres:.1f} mm away",
-    "tilt": "the command differs by up to {most:.1f} degrees",
+    "tilt": "the command differs by up to {most:.2f} degrees",
     "ball_lost": "the recorded ball is not found",
     "ball_found": "a ball is found that was not recorded",
 }
@@ -72,4 +72,4 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
     if (more := len(summary["differences"]) - MAX_LINES) > 0:
         yield f"  and {more} more; --json lists all"
     if not summary["differences"]:
-        yield "Nothing differs by more than the images' compression explains."
+        yield "Nothing differs."

@@ -1,5 +1,6 @@
 """What all our nodes share: described parameters, diagnostics, and the board and rig."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -100,6 +101,14 @@ class PlateNode(Node):
         message = DiagnosticArray(status=[self._status])
         message.header.stamp = self.get_clock().now().to_msg()
         self._diagnostics.publish(message)
+
+
+class Onlooker(PlateNode):
+    """A node that the run does not need, and which gives way to those that it does."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        os.nice(5)
 
 
 class BoardFollower(PlateNode):

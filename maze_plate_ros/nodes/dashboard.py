@@ -30,7 +30,7 @@ from maze_plate_ros.dashboard.readings import Readings
 from maze_plate_ros.dashboard.server import Dashboard
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, PlateNode
+from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, Onlooker
 from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
@@ -41,7 +41,7 @@ NEW_BOARD_TURNS, TURN_S = 40, 0.4
 SERVICES = {"start": "start", "stop": "stop", "reset": "reset", "save_ball": "perception/save_ball"}
 
 
-class DashboardNode(PlateNode):
+class DashboardNode(Onlooker):
     def __init__(self) -> None:
         super().__init__("dashboard")
         self.picture, self.viewers, self._readings = b"", 0, Readings()
@@ -61,7 +61,7 @@ class DashboardNode(PlateNode):
         }
         self._new_boards = self.create_publisher(String, "sim/new_board", 1)
         self._calls = {name: self.create_client(Trigger, service) for name, service in SERVICES.items()}
-        self._parameters = self.create_client(SetParameters, "controller/set_parameters")
+        self._settings = self.create_client(SetParameters, "controller/set_parameters")
         self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
         self.create_subscription(JointState, "plate/command", self._on_command, NEWEST)
         self.create_subscription(String, "run/status", self._on_status, LATCHED)
@@ -148,7 +148,7 @@ class DashboardNode(PlateNode):
 
     async def switch_strategy(self, name: str) -> str:
         request = SetParameters.Request(parameters=[Parameter("strategy", value=name).to_parameter_msg()])
-        (result,) = (await self._ask(self._parameters, request)).results
+        (result,) = (await self._ask(self._settings, request)).results
         if not result.successful:
             raise InputError(result.reason)
         return f"steering with {name}"

@@ -12,7 +12,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.base import ERROR, LATCHED, OK, WARN, PlateNode
+from maze_plate_ros.nodes.base import ERROR, LATCHED, OK, WARN, Onlooker
 from maze_plate_ros.recording.recorder import Recorder
 from maze_plate_ros.recording.topics import COPIED, RAW_IMAGE
 from maze_plate_ros.recording.writer import BagWriter
@@ -25,7 +25,7 @@ IMAGE_QOS = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED_QOS = QoSProfile(depth=10, durability=LATCHED.durability)
 
 
-class RecorderNode(PlateNode):
+class RecorderNode(Onlooker):
     def __init__(self) -> None:
         super().__init__("recorder")
         cv2.setNumThreads(1)

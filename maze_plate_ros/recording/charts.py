@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.board.board import RIM_M, Board
 from maze_plate_ros.board.picture import draw_board
-from maze_plate_ros.recording.comparison import BALL_TOLERANCE_M, TILT_TOLERANCE_DEG
-from maze_plate_ros.recording.replay import Frame
+from maze_plate_ros.recording.comparison import TILT_TOLERANCE_DEG
+from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, Frame
 
 BLUE, ORANGE, RED = "#2563eb", "#ea7a1e", "#d92626"
 MAX_PATH_POINTS = 5000

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from maze_plate_ros.recording.replay import Frame
+from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, Frame
 
-BALL_TOLERANCE_M, TILT_TOLERANCE_DEG = 0.0005, 1.0
-"""Above what JPEG's losses cause."""
+TILT_TOLERANCE_DEG = 0.1
 JOIN_S = 0.25
 
 

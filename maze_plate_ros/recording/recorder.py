@@ -13,7 +13,7 @@ from maze_plate_ros.recording.writer import BagWriter
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
 
-QUALITY = 88
+QUALITY = 80
 TRANSFORMS_NS = 45_000_000
 """About as often as robot_state_publisher sends them."""
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from maze_plate_ros.arrays import Image, Tilt
+from maze_plate_ros.arrays import Floats, Image, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState, Estimator
 from maze_plate_ros.control.pilot import Pilot
 from maze_plate_ros.control.run_status import RunStatus, file_digest
-from maze_plate_ros.control.strategy import Strategy, make_strategy
+from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.tracker import Tracker
 from maze_plate_ros.recording.contents import lens_of, seconds
@@ -23,6 +23,8 @@ from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
 
 STAMP_SLACK_S = 1e-4
+BALL_TOLERANCE_M = 0.0005
+"""Above what the images' compression causes."""
 
 
 class Changes(NamedTuple):
@@ -43,7 +45,11 @@ class Frame(NamedTuple):
 
 
 def replay(bag: Bag, record: Record, changes: Changes) -> Iterator[Frame]:
-    """Each image that perception got to. The ball goes where it went, whatever today's controller says."""
+    """Each image that perception got to. The ball goes where it went, whatever today's controller says.
+
+    Where today's perception agrees with the recording, the controller gets the recorded state, so that the noise of
+    compression does not pass for a change in it.
+    """
     if not (changes.rig or record.rigs.values):
         raise InputError(f"{bag.path}: the bag does not say which rig it is of. Name one with --rig.")
     if not bag.names & {IMAGE, RAW_IMAGE}:
@@ -59,9 +65,10 @@ def replay(bag: Bag, record: Record, changes: Changes) -> Iterator[Frame]:
             while unimaged and unimaged[-1] <= time:
                 if (missed := unimaged.pop()) < time:  # The recorder dropped its image, so the record stands in.
                     hands.answer(record.states[missed])
-            ball = senses.see(time, image_of(entry), lens)
-            tilt, command = hands.answer(ball) if ball and time in record.commands else None, record.commands.get(time)
-            yield Frame(time, ball, record.states.get(time), tilt, command.tilt if tilt and command else None)
+            ball, recorded = senses.see(time, image_of(entry), lens), record.states.get(time)
+            agree = ball and recorded and math.dist(ball.position, recorded.position) <= BALL_TOLERANCE_M
+            tilt = hands.answer(taken) if (taken := recorded if agree else ball) else None
+            yield Frame(time, ball, recorded, tilt, record.commands[time].tilt if tilt else None)
 
 
 def recorded_policy(status: RunStatus) -> Path | None:
@@ -89,40 +96,41 @@ class _Senses:
 
 
 class _Hands:
-    """A pilot for each recorded run."""
+    """The pilot, started and stopped as the recorded one was."""
 
     def __init__(self, record: Record, changes: Changes) -> None:
         self._record, self._changes, self._runs = record, changes, record.runs
         self._pilot: Pilot | None = None
         self._run: Run | None = None
-        self._route: object = None
+        self._route: Floats | None = None
 
     def answer(self, ball: BallState) -> Tilt | None:
+        """None outside a run, and for a state that the recorded controller never got."""
         record, time = self._record, ball.time
         run = next((run for run in self._runs if run.began < time <= run.ended + STAMP_SLACK_S), None)
-        if not (run and record.plans.values):
+        if not (run and record.plans.values and time in record.commands):
             return None
-        heard = record.commands[time].received if time in record.commands else time
-        board, route = record.boards.at(heard), record.plans.at(heard)
-        if run is not self._run or not self._pilot:
-            self._run, self._pilot = run, self._pilot_for(run, board, ball)
-        elif board is not self._pilot.board:
-            self._pilot.change_board(board, self._strategy(run, board, time)[1])
-            self._route = None
+        heard = record.commands[time].received
+        pilot, route = self._pilot_for(run, record.boards.at(heard)), record.plans.at(heard)
         if route is not self._route:
             self._route = route
-            self._pilot.set_route(route)
-        self._pilot.start(time)
-        return self._pilot.answer(ball, time)
+            pilot.set_route(route)
+        if run is not self._run:
+            self._run = run
+            pilot.stop()
+            pilot.answer(ball._replace(time=time - STAMP_SLACK_S), time)
+            pilot.start(time)
+        return pilot.answer(ball, heard)
 
-    def _pilot_for(self, run: Run, board: Board, ball: BallState) -> Pilot:
-        pilot, self._route = Pilot(board, *self._strategy(run, board, ball.time), lost_s=math.inf), None
-        pilot.answer(ball._replace(time=ball.time - STAMP_SLACK_S), ball.time)
-        return pilot
-
-    def _strategy(self, run: Run, board: Board, time: float) -> tuple[Rig, Strategy]:
-        changes, status = self._changes, run.status
-        rig = Rig(changes.rig or self._record.rigs.at(time), board.size)
-        name = changes.strategy or status.strategy
+    def _pilot_for(self, run: Run, board: Board) -> Pilot:
+        pilot, changes, status = self._pilot, self._changes, run.status
+        if pilot and pilot.board is board and self._run and self._run.status.strategy == status.strategy:
+            return pilot
+        rig, name = Rig(changes.rig or self._record.rigs.at(run.began), board.size), changes.strategy or status.strategy
         policy = changes.policy or (recorded_policy(status) if name == status.strategy else None)
-        return rig, make_strategy(name, board, rig, policy)
+        strategy, self._route = make_strategy(name, board, rig, policy), None
+        if pilot and run is self._run:
+            pilot.change_board(board, strategy)
+        else:
+            self._pilot = pilot = Pilot(board, rig, strategy, lost_s=math.inf)
+        return pilot

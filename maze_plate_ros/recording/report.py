@@ -86,8 +86,8 @@ def _section(record: Record, number: int, run: Run, traces: Traces, summary: dic
     picture = base64.b64encode(run_chart(board, route, traces, failed)).decode()
     verdict = summary["reason"][:1].upper() + summary["reason"][1:] + "."
     if failed and (place := summary["ended_at_m"]):
-        verdict += f" The ball was last seen at {1000 * place[0]:.0f}, {1000 * place[1]:.0f} mm, after {summary['time_s']:.2f} s,"
-        verdict += f" moving at {traces.ball[-1, 3]:.2f} m/s."
+        verdict += f" The ball was last seen at {1000 * place[0]:.0f}, {1000 * place[1]:.0f} mm,"
+        verdict += f" after {summary['time_s']:.2f} s, moving at {traces.ball[-1, 3]:.2f} m/s."
     rig = record.rigs.at(run.ended).name if record.rigs.values else "unknown"
     policy = f", policy {status.policy} (SHA-256 {status.policy_sha256[:12]})" if status.policy else ""
     complaints = [

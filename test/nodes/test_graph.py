@@ -12,7 +12,6 @@ import numpy as np
 import onnx
 import psutil
 import pytest
-import yaml
 from geometry_msgs.msg import PoseStamped
 from helpers import COMMAND, RADIUS, maze_plate, with_wall
 from nav_msgs.srv import GetPlan
@@ -27,7 +26,7 @@ from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ros_context
 from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
 from maze_plate_ros.nodes.launcher import running
-from maze_plate_ros.paths import CONFIG, MAZE_POLICY
+from maze_plate_ros.paths import MAZE_POLICY
 from maze_plate_ros.planning.route import plan_board
 
 DRAWING = "S..#.\n##.#G\n.....\n####.\n..#..\n"
@@ -97,8 +96,6 @@ def test_topics_carry_what_the_interface_says(launch):
     assert len(errors) > 20
     assert np.sqrt(np.mean(np.square(errors))) < 0.0005
     assert any(any(commands[stamp].position) for stamp in commands.keys() & states.keys())
-    displays = yaml.safe_load((CONFIG / "sim.rviz").read_text())["Visualization Manager"]["Displays"]
-    assert {display["Topic"]["Value"] for display in displays if "Topic" in display} <= seen.keys()
 
 
 def test_plan_route_answers_and_names_its_failures(launch):

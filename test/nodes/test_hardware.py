@@ -14,7 +14,7 @@ from emulation import emulated
 from geometry_msgs.msg import PointStamped
 from helpers import COMMAND, json_lines, maze_plate
 from ros_client import Client, new_namespace, pose
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import JointState, Joy
 
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ros_context
@@ -196,6 +196,28 @@ class TestOneRigRunAfterRun:
         commands.publish(messages.tilt_message(bench.client.get_clock().now().to_msg(), (roll, 0.0)))
         self.fails_safe(bench, "out of range", lambda: bench.client.destroy_publisher(commands))
         assert bench.rig.excursion_us(0) < 402
+
+    def test_a_joystick_arms_the_driver_and_letting_go_levels_the_plate(self, bench):
+        sticks = bench.client.create_publisher(Joy, "joy", 10)
+        timer = bench.client.create_timer(0.05, lambda: sticks.publish(Joy(axes=[1.0, 0.0])))
+        began = time.time()
+        bench.client.until(lambda: bench.rig.excursion_us(began) > 390)
+        bench.client.destroy_timer(timer)
+        self.fails_safe(bench, "level and disarmed", lambda: None, 0.7)
+        assert bench.rig.excursion_us(began) < 402
+
+    def test_messages_from_a_bag_move_nothing(self, bench):
+        bench.start_run()
+        kinds = {"plate/command": JointState, "joy": Joy}
+        commands, sticks = (bench.client.create_publisher(kind, name, 10) for name, kind in kinds.items())
+        stamp, stick = messages.stamp_of(time.time() - 60), Joy(axes=[1.0, 1.0])
+        stick.header.stamp = stamp
+        timer = bench.client.create_timer(
+            0.02, lambda: (commands.publish(messages.tilt_message(stamp, (math.nan, 0.1))), sticks.publish(stick))
+        )
+        bench.client.until(lambda: bench.has_said("solved in"), 30)
+        self.fails_safe(bench, "level and disarmed", lambda: None)
+        bench.client.destroy_timer(timer)
 
     def test_stop(self, bench):
         bench.start_run()

@@ -9,13 +9,15 @@ from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.perception.candidates import Box, likely_circles
 from maze_plate_ros.perception.close_up import SIDE, cut_close_ups
 from maze_plate_ros.perception.outline import fit_outline
-from maze_plate_ros.perception.recogniser import BALL, Recogniser
+from maze_plate_ros.perception.recogniser import BALL, ROUND, Recogniser
 
-SURE_ODDS, KEEP_ODDS = 2.6, 0.5
+SURE_ODDS, KEEP_ODDS = 1.5, -0.5
 """The log odds needed to take something for the ball, and to go on doing so close to where it just was."""
 SHORTLIST, HOPELESS_ODDS = 12, -5.0
 OUTLINE_ODDS = 8.0
 """Added for each unit of roundness above the lower end of `CRISP`. It is evidence that the network has not seen."""
+ROUND_SHARE, USUAL_ROUND, MOST_ROUND = 0.35, 5.0, 7.0
+"""This share of the odds of being round at all is added too, counted from the usual and up to the most."""
 NEARBY_RADII, NEARBY_COUNT = 4.0, 8
 MAX_SLIP_RADII = 0.5
 """A ball further than this from where it was expected is searched for."""
@@ -74,7 +76,8 @@ class Finder:
         misfit = (math.log(radius / radius_px) / self._size_spread) ** 4
         share = max(crisp, 0.0) / (CRISP[1] - CRISP[0])
         pixel = u + share * (fine_u - u), v + share * (fine_v - v)
-        return Find(pixel, radius, float(odds[BALL]) + OUTLINE_ODDS * crisp - misfit)
+        ball_odds, round_odds = float(odds[BALL]), min(float(odds[ROUND]), MOST_ROUND) - USUAL_ROUND
+        return Find(pixel, radius, ball_odds + ROUND_SHARE * round_odds + OUTLINE_ODDS * crisp - misfit)
 
 
 def load_kernels(image: Image) -> None:

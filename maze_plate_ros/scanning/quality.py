@@ -21,6 +21,8 @@ STEEPEST = 20
 EDGE_PX = 2
 MIN_FLOOR_SHARE = 0.2
 BURNT_LEVEL, WASHED_LEVEL = 253, 60
+GLARE_M, GLARE_SHARE = 0.016, 0.8
+"""Glare is a pure white patch this wide, on a floor that has less than this share of its brightness."""
 
 
 def check_sharp(top: TopView) -> None:
@@ -48,9 +50,12 @@ def check_framed(view: View) -> None:
 
 def check_not_burnt(top: TopView) -> None:
     """Where the floor is pure white and nothing is dark, glossy walls and pale holes have gone the floor's way."""
-    darkest, usual = np.exp(np.quantile(top.tones[::3, ::3, 0], (0.02, 0.5))) - BLACK_LEVEL
+    levels, side = np.exp(top.tones[::2, ::2, 0]) - BLACK_LEVEL, round(GLARE_M * top.px_per_m / 2)
+    darkest, usual = np.quantile(levels, (0.02, 0.5))
     if usual > BURNT_LEVEL and darkest > WASHED_LEVEL:
         raise InputError("the picture is overexposed, so walls and holes could be missed. Shorten the exposure.")
+    if usual < GLARE_SHARE * BURNT_LEVEL and cv2.erode(levels, np.ones((side, side), np.uint8)).max() > BURNT_LEVEL:
+        raise InputError("glare hides a part of the board. Move the lamp, or shade the board.")
 
 
 def check_floor(contrast: Floats) -> None:

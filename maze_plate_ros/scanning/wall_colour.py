@@ -10,6 +10,7 @@ MIN_CONTRAST = 0.14
 THINNEST_M = 0.0014
 HUE_NOISE, HUE_OF_SHADOWS = 0.06, 0.1
 """A hue counts when it differs by more than the first, plus the second for each unit of brightness."""
+FAINT_HUE_SHARE = 0.2
 HUE_WEIGHT = 20
 COLOURED_SHARE = 0.25
 BROAD_SHADOW_M, DEEPEST_SHADOW = 0.026, -1.0
@@ -46,6 +47,9 @@ def _broad_shadows(brightness: Floats, px_per_m: float) -> Floats:
 def _wall_colour(samples: Floats) -> tuple[Floats, Floats]:
     """The colour, and the weight of each tone in telling it. A shadow is never lighter, and has no hue of its own."""
     lighter, tinted = samples[:, 0] > MIN_CONTRAST, has_hue(samples)
+    if tinted.mean() <= COLOURED_SHARE and np.quantile(samples[:, 0], 0.25) > DEEPEST_SHADOW:
+        # All else could be shadows, so a fainter tint will do, as of wooden walls on a wooden floor.
+        tinted = magnitude(samples[:, 1:]) > FAINT_HUE_SHARE * np.abs(samples[:, 0]) + HUE_NOISE / 3
     if tinted.mean() > COLOURED_SHARE:
         return np.median(samples[tinted], axis=0).astype(np.float32), np.array([1, HUE_WEIGHT, HUE_WEIGHT])
     chosen = lighter if lighter.mean() > COLOURED_SHARE else samples[:, 0] <= np.median(samples[:, 0])

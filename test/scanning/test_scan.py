@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import distance_to_segments, open_board
 from scanning.pictures import same_free_form, same_grid, share_near, sim_picture, studio_picture
-from studio import Studio, random_shot
+from studio import FINISHES, Studio, random_shot
 
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.board.geometry import resample
@@ -165,3 +165,14 @@ def test_an_overexposed_labyrinth_is_refused():
     image, view = staged(LABYRINTH)
     with pytest.raises(InputError, match="overexposed"):
         scan_board(cv2.convertScaleAbs(image, alpha=4.5), view)
+
+
+def test_glare_on_a_labyrinth_is_refused():
+    image, view = staged(LABYRINTH, "grey")
+    with pytest.raises(InputError, match="glare"):
+        scan_board(cv2.circle(image, (320, 240), 30, (255, 255, 255), -1), view)
+
+
+def test_wooden_walls_on_a_wooden_floor_are_not_their_shadows(monkeypatch):
+    monkeypatch.setitem(FINISHES, "pine", ((0.84, 0.75, 0.55), (0.75, 0.6, 0.4), (0.03, 0.03, 0.03)))
+    assert same_free_form(scan_board(*staged(LABYRINTH, "pine")).board, LABYRINTH)

@@ -21,7 +21,8 @@ class Clicks:
 
     def __init__(self, node: PlateNode, hardware: bool) -> None:
         self._node, pixel = node, node.argument("ball_at")
-        self.waiting = {"ball": (messages.CAMERA, parse_point("ball_at", pixel))} if pixel else {}
+        self._launched_with = parse_point("ball_at", pixel) if pixel else None
+        self.waiting = {"ball": (messages.CAMERA, self._launched_with)} if self._launched_with else {}
         self.missed = ""
         """Why the last click did nothing."""
         self._goals = node.create_publisher(PoseStamped, "goal_pose", 10)
@@ -48,6 +49,8 @@ class Clicks:
                 self._node.get_logger().info("learned the ball")
         except InputError as error:
             self.missed = str(error)
+            if point is self._launched_with:
+                raise InputError(f"ball_at: {error}") from None
 
     def _on_click(self, what: str, message: PointStamped) -> None:
         if not messages.is_played_back(message.header.stamp, self._node.now()):

@@ -31,6 +31,7 @@ SETTLE_S = 0.3
 """How long the plate gets to level before the node exits, and the graph to catch up after a reset."""
 HARDWARE_LOST_S = 0.3
 """A real plate must not move again by itself once someone may have reached for it."""
+PATIENCE_S = 5.0
 RECORDER_S = 20.0
 """The longest that a start waits for the recorder to come up."""
 
@@ -131,6 +132,9 @@ class ControllerNode(BoardFollower):
             self._pilot.end("driver_fault", message.data)
 
     def _on_objection(self, message: String) -> None:
+        """A launch that only waits for its run to finish would wait for ever on a board that is refused."""
+        if self._exit_on_finish and self._start_at < math.inf and bool(message.data) != bool(self._objection):
+            self._exit_at = self.now() + PATIENCE_S if message.data else math.inf
         self._objection = message.data
 
     def _on_joy(self, message: Joy) -> None:

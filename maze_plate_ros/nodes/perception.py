@@ -75,7 +75,7 @@ class PerceptionNode(PlateNode):
             return
         stamp, ball = message.header.stamp, None
         if sighting is None:
-            self.report(WARN, "the plate's markers are not in view, or do not fit the board's size and the lens")
+            self.report(WARN, "the plate's markers are not in view, or do not fit the lens and the board or size:=")
         else:
             sight = Sight.of(messages.seconds(stamp), pixels, tracker, sighting)
             self._keeper.look_first(sight)

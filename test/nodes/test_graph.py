@@ -156,6 +156,9 @@ def test_exit_on_finish_gives_the_runs_result(tmp_path):
     (tmp_path / "board.txt").write_text(DRAWING)
     words = ["sim", "board:=board.txt", f"namespace:={new_namespace()}", "rviz:=false", "exit_on_finish:=true"]
     assert "solved in" in maze_plate(*words, cwd=tmp_path).stderr
+    (tmp_path / "other.txt").write_text(DRAWING.replace("####.", "###.."))
+    assert "unlike board" in maze_plate(*words, "scene:=other.txt", status=1, cwd=tmp_path).stderr
+    assert "misses the ball" in maze_plate(*words, "ball_at:=320,10", status=2, cwd=tmp_path).stderr
     pit = "size: [0.1, 0.1]\nholes: [[0.015, 0.05, 0.014]]\nstart: [0.031, 0.05]\ngoal: [0.09, 0.05]\n"
     (tmp_path / "pit.yaml").write_text(pit)
     policy = onnx.load(MAZE_POLICY)

@@ -49,7 +49,7 @@ class Client(Node):
         self.seen = defaultdict(list)
         for topics, qos in ((STREAMS, 10), (LATCHES, LATCHED)):
             for name, kind in topics.items():
-                if images or kind not in (Image, MarkerArray):
+                if images or name not in ("camera/image_raw", "run/markers"):
                     self.create_subscription(kind, name, lambda message, name=name: self._keep(name, message), qos)
         self.goals = self.create_publisher(PoseStamped, "goal_pose", 10)
         executor.add_node(self)

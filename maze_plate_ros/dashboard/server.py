@@ -42,7 +42,7 @@ class Dashboard:
     def __init__(self, plate: Plate, token: str | None) -> None:
         self._plate, self._changing_board = plate, False
         self._sockets: set[web.WebSocketResponse] = set()
-        self.app = web.Application(middlewares=[guard(token)], client_max_size=MAX_UPLOAD_BYTES + 1)
+        self.app = web.Application(middlewares=[guard(token)], client_max_size=MAX_UPLOAD_BYTES)
         self.app.add_routes([web.get(path, self._file) for path in FILES])
         self.app.add_routes([web.get("/live", self._live), web.post("/board", self._upload)])
         self.app.on_shutdown.append(self._close_sockets)

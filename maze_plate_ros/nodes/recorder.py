@@ -18,6 +18,8 @@ from maze_plate_ros.recording.topics import COPIED, RAW_IMAGE
 from maze_plate_ros.recording.writer import BagWriter
 
 COMMIT_S = 0.5
+STRAGGLER_NS = 200_000_000
+"""Messages of different topics may reach the writer this far out of order."""
 MAX_WAITING_BYTES = 48 * 2**20
 MAX_WAITING = 20_000
 STREAM_QOS = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -82,7 +84,7 @@ class RecorderNode(Onlooker):
                     pass
                 if time.monotonic() - committed > COMMIT_S:
                     committed = time.monotonic()
-                    self._bag.commit()
+                    self._bag.commit(time.time_ns() - STRAGGLER_NS)
             self._bag.close(finish=True)
         except OSError as error:
             self._failure = (

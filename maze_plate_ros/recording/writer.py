@@ -1,5 +1,6 @@
 """A rosbag2 folder in MCAP form, which stays readable while it grows."""
 
+import math
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ class BagWriter:
             raise InputError(f"cannot record to {folder}: {error.strerror}.") from None
         self._writer = Writer(self._file, CHUNK_BYTES)  # type: ignore[arg-type]
         self._writer.start("ros2", "maze_plate_ros")
+        self._held: list[tuple[int, str, bytes]] = []
         self._schemas: dict[str, int] = {}
         self._channels: dict[str, tuple[int, dict[str, str]]] = {}
         self._counts: Counter[str] = Counter()
@@ -45,14 +47,23 @@ class BagWriter:
 
     def write(self, name: str, time_ns: int, data: bytes) -> None:
         """Hold a serialised message until the next `commit`."""
-        if name not in self._channels:
-            self._add_channel(name)
-        self._writer.add_message(self._channels[name][0], time_ns, data, time_ns)
-        self._counts[name] += 1
-        self._first_ns, self._last_ns = min(self._first_ns, time_ns), max(self._last_ns, time_ns)
+        self._held.append((time_ns, name, data))
 
-    def commit(self) -> None:
-        """Raises `OSError` when the disk is full. What was committed before stays readable."""
+    def commit(self, until_ns: float = math.inf) -> None:
+        """Write what arrived up to then, in order of time, as readers of a file without an index need it.
+
+        Raises `OSError` when the disk is full. What was committed before stays readable.
+        """
+        held, self._held = sorted(self._held, key=lambda item: item[0]), []
+        for time_ns, name, data in held:
+            if time_ns > until_ns:
+                self._held.append((time_ns, name, data))
+                continue
+            if name not in self._channels:
+                self._add_channel(name)
+            self._first_ns, self._last_ns = min(self._first_ns, time_ns), max(self._last_ns, time_ns)
+            self._writer.add_message(self._channels[name][0], self._last_ns, data, time_ns)
+            self._counts[name] += 1
         self._writer.flush()  # type: ignore[no-untyped-call]
         self._file.commit()
         try:

@@ -145,6 +145,7 @@ class TestOneGraph:
                 assert (qos.durability == DurabilityPolicy.TRANSIENT_LOCAL) == (
                     topic["Durability Policy"] != "Volatile"
                 )
+        client.until(lambda: client.seen["board/markers"])
         assert {marker.header.frame_id for marker in client.seen["board/markers"][-1].markers[1:]} <= links
 
         fixed = manager["Global Options"]["Fixed Frame"]

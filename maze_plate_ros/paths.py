@@ -7,8 +7,9 @@ DATA = Path(__file__).parent / "data"
 CONFIG = DATA / "config"
 URDF = DATA / "urdf" / "maze_plate.urdf.xacro"
 FIRMWARE = DATA / "firmware"
-MAZE_POLICY = DATA / "policies" / "maze.onnx"
 RECOGNISER = DATA / "recogniser" / "ball.onnx"
+POLICIES = DATA / "policies"
+MAZE_POLICY = POLICIES / "maze.onnx"
 
 
 def user_config() -> Path:

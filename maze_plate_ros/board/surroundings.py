@@ -47,6 +47,19 @@ def hole_gap(tiles: Ints, capsules: Floats, x: float, y: float) -> float:
 
 
 @kernel
+def near_wall(tiles: Ints, capsules: Floats, x: float, y: float, distance: float) -> bool:
+    """Whether a wall's face is within `distance`, which is at most `REACH_M`."""
+    first, end, _ = lists_at(tiles, x, y)
+    for i in range(first, end):
+        if capsules[i, 5] > distance:
+            break
+        dx, dy = offset_from_segment(x, y, capsules[i, 0], capsules[i, 1], capsules[i, 2], capsules[i, 3])
+        if dx * dx + dy * dy < (capsules[i, 4] + distance) ** 2:
+            return True
+    return False
+
+
+@kernel
 def _insert_nearby(out: Floats, first: int, capsules: Floats, x: float, y: float) -> int:
     """Write the sorted list of the tile centred on (x, y) from `out[first]`; return its end."""
     end = first

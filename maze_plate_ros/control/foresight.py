@@ -13,8 +13,11 @@ HISTORY = 64
 MODEL_STEP_S = 0.0045
 LONGEST_GAP_S = 1.0
 
-FORESIGHT = np.dtype([("servo", SERVO), ("ball", BALL), ("count", np.int64), ("history", float, (HISTORY, 5))])
-"""`servo` is a model that runs one lag ahead of the camera. `history` rings its time, tilt and rate."""
+FORESIGHT = np.dtype(
+    [("servo", SERVO), ("ball", BALL), ("level", float, 2), ("count", np.int64), ("history", float, (HISTORY, 5))]
+)
+"""`servo` is a model that runs one lag ahead of the camera. `history` rings its time, tilt and rate.
+`level` is the roll and pitch that the plate is thought to have when the servos are at zero."""
 
 
 @kernel
@@ -42,26 +45,32 @@ def reset_foresight(sight: Record, time: float) -> None:
 
 
 @kernel
-def look_ahead(sight: Record, rig: Record, tiles: Ints, capsules: Floats, time: float) -> None:
-    """Carry `sight["ball"]`, measured at `time`, through the commands that are already on their way."""
-    history, horizon = sight["history"], time + lag_of(rig)
-    gap = min(horizon - history[(sight["count"] - 1) % HISTORY, 0], LONGEST_GAP_S)
+def run_servo(sight: Record, rig: Record, horizon: float) -> None:
+    """Carry the servo model on to `horizon`, under the last command."""
+    gap = min(horizon - sight["history"][(sight["count"] - 1) % HISTORY, 0], LONGEST_GAP_S)
     if gap > 0:
         steps = math.ceil(gap / MODEL_STEP_S)
         for _ in range(steps):
             step_servo(sight["servo"], rig, gap / steps)
         _note(sight, horizon)
 
-    oldest = sight["count"] - 1
-    while oldest > max(sight["count"] - HISTORY, 0) and history[oldest % HISTORY, 0] > time:
+
+@kernel
+def roll_through(
+    ball: Record, sight: Record, rig: Record, tiles: Ints, capsules: Floats, since: float, until: float
+) -> None:
+    """Carry `ball` through the tilts that the servo model has between two times."""
+    history, level, oldest = sight["history"], sight["level"], sight["count"] - 1
+    while oldest > max(sight["count"] - HISTORY, 0) and history[oldest % HISTORY, 0] > since:
         oldest -= 1
     for index in range(oldest, sight["count"] - 1):
         a, b = index % HISTORY, (index + 1) % HISTORY
-        dt = history[b, 0] - max(history[a, 0], time)
+        begin, end = max(history[a, 0], since), min(history[b, 0], until)
+        dt, span = end - begin, history[b, 0] - history[a, 0]
         if dt < 1e-6:
             continue
-        share = dt / (history[b, 0] - history[a, 0])
-        turned = (share * (history[b, 1] - history[a, 1]), share * (history[b, 2] - history[a, 2]))
-        sped = (share * (history[b, 3] - history[a, 3]), share * (history[b, 4] - history[a, 4]))
-        tilt = (history[b, 1] - turned[0] / 2, history[b, 2] - turned[1] / 2)
-        roll_ball(sight["ball"], rig, tiles, capsules, tilt, (turned[0] / dt, turned[1] / dt), sped, dt)
+        rate = ((history[b, 1] - history[a, 1]) / span, (history[b, 2] - history[a, 2]) / span)
+        sped = (dt / span * (history[b, 3] - history[a, 3]), dt / span * (history[b, 4] - history[a, 4]))
+        middle = begin + dt / 2 - history[a, 0]
+        tilt = (history[a, 1] + rate[0] * middle + level[0], history[a, 2] + rate[1] * middle + level[1])
+        roll_ball(ball, rig, tiles, capsules, tilt, rate, sped, dt)

@@ -8,8 +8,7 @@ from maze_plate_ros.arrays import Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.observer import Observer
-from maze_plate_ros.control.policy import Policy
-from maze_plate_ros.paths import MAZE_POLICY
+from maze_plate_ros.control.policy import FOLLOWING, Policy
 from maze_plate_ros.rig.rig import Rig
 
 
@@ -17,7 +16,7 @@ class HierarchicalStrategy(Observer):
     def __init__(self, board: Board, rig: Rig, policy: Path | None = None) -> None:
         super().__init__(board, rig)
         self._action = np.zeros(2, np.float32)
-        self._policy = Policy(policy or MAZE_POLICY).bind(self.observation[None], self._action[None])
+        self._policy = Policy.suited(policy, FOLLOWING, board, rig).bind(self.observation[None], self._action[None])
 
     def steer(self, ball: BallState) -> Tilt:
         self.look(ball)

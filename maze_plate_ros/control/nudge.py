@@ -2,9 +2,8 @@
 
 import math
 
-from maze_plate_ros.arrays import Floats, Point
+from maze_plate_ros.arrays import Point
 from maze_plate_ros.control.estimator import BallState
-from maze_plate_ros.control.observation import ROUTE
 
 STILL_M, STILL_S = 0.002, 0.6
 GROWTH_PER_S, FADE_PER_S, MOST = 0.6, 1.5, 2.5
@@ -16,8 +15,8 @@ class Nudge:
         self._spot: Point = (math.inf, math.inf)
         self._since = self._last = self._push = 0.0
 
-    def added_to(self, action: tuple[float, float], ball: BallState, observation: Floats) -> tuple[float, float]:
-        """The action, plus a push along the route that grows for as long as the ball stays put."""
+    def added_to(self, action: tuple[float, float], ball: BallState, way: Point) -> tuple[float, float]:
+        """The action, plus a push along `way` that grows for as long as the ball stays put."""
         dt, self._last = ball.time - self._last, ball.time
         if math.dist(ball.position, self._spot) > STILL_M:
             self._spot, self._since = ball.position, ball.time
@@ -25,6 +24,5 @@ class Nudge:
         self._push = min(max(self._push + change * dt, 0.0), MOST)
         if not self._push:
             return action
-        forward, sideways = observation[ROUTE + 2 : ROUTE + 4].tolist()
-        scale = self._push / (math.hypot(forward, sideways) + 1e-9)
-        return action[0] + scale * forward, action[1] + scale * sideways
+        scale = self._push / (math.hypot(*way) + 1e-9)
+        return action[0] + scale * way[0], action[1] + scale * way[1]

@@ -1,4 +1,4 @@
-"""What a strategy sees. Training, evaluation and the rig all call `observe`."""
+"""What a route follower sees. Training, evaluation and the rig all call `observe`."""
 
 import math
 
@@ -8,8 +8,7 @@ from maze_plate_ros.arrays import Floats, Ints, Record
 from maze_plate_ros.board.geometry import nearest_point, offset_from_segment
 from maze_plate_ros.board.surroundings import lists_at
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.control.ball_model import place_ball
-from maze_plate_ros.control.foresight import FORESIGHT, lag_of, look_ahead, reset_foresight
+from maze_plate_ros.control.memory import describe_motion, lay_out, predict, put
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M, follow
 
 OBSERVATION_VERSION = 1
@@ -21,47 +20,13 @@ RAYS, RANGE_M = 12, 0.03
 _RAY_X = np.cos(np.arange(RAYS) * 2 * np.pi / RAYS).astype(np.float32)
 _RAY_Y = np.sin(np.arange(RAYS) * 2 * np.pi / RAYS).astype(np.float32)
 
-# Each part's name, and the typical centre and spread of its values in SI units.
-_LAYOUT: dict[str, list[tuple[float, float]]] = {
-    "velocity": [(0, 0.15)] * 2,
-    "measured_velocity": [(0, 0.15)] * 2,
-    "slope": [(0, 0.1)] * 2,
-    "slope_rate": [(0, 1.0)] * 2,
-    "last_command": [(0, 0.12)] * 2,
-    "from_pivot": [(0, 0.25)] * 2,
-    "route": [(0, 0.005 + 0.35 * ROUTE_SPACING_M * int(steps)) for steps in AHEAD for _ in "xy"],
-    "walls": [(0.012, 0.012)] * RAYS,
-    "holes": [(RANGE_M, 0.015)] * RAYS,
-    # Lag, frame period, tilt, rate and acceleration limits, servo response, backlash, breakaway.
-    "rig": [(0.1, 0.05), (0.025, 0.01), (0.16, 0.03), (1.4, 0.5), (25, 15), (38, 12), (0.007, 0.006), (0.02, 0.015)],
-}
-CENTRE, SPREAD = np.array([pair for part in _LAYOUT.values() for pair in part], np.float32).T.copy()
+CENTRE, SPREAD, _STARTS = lay_out(
+    [(0, 0.005 + 0.35 * ROUTE_SPACING_M * int(steps)) for steps in AHEAD for _ in "xy"],
+    [(0.012, 0.012)] * RAYS,
+    [(RANGE_M, 0.015)] * RAYS,
+)
 SIZE = len(CENTRE)
-VELOCITY, MEASURED_VELOCITY, SLOPE, SLOPE_RATE, LAST_COMMAND, FROM_PIVOT, ROUTE, WALLS, HOLES, RIG = np.cumsum(
-    [0, *map(len, _LAYOUT.values())]
-)[:-1].tolist()
-
-MEMORY = np.dtype([("sight", FORESIGHT), ("progress", np.int64), ("axes", float, 4)])
-"""`axes` holds the forward and sideways directions of the last observation, in the board frame."""
-
-
-@kernel
-def reset_memory(memory: Record, time: float, progress: int) -> None:
-    reset_foresight(memory["sight"], time)
-    memory["progress"] = progress
-
-
-@kernel
-def remember_action(memory: Record, rig: Record, forward: float, sideways: float) -> tuple[float, float]:
-    """Turn an action into the roll and pitch to command, and note that they were sent.
-
-    An action is the downhill slope in the last observation's frame, in shares of the tilt limit.
-    """
-    forward, sideways = min(max(forward, -1.0), 1.0), min(max(sideways, -1.0), 1.0)
-    axes, target = memory["axes"], memory["sight"]["servo"]["target"]
-    target[0] = -(forward * axes[1] + sideways * axes[3]) * rig["max_tilt"]
-    target[1] = (forward * axes[0] + sideways * axes[2]) * rig["max_tilt"]
-    return target[0], target[1]
+VELOCITY, MEASURED_VELOCITY, SLOPE, SLOPE_RATE, LAST_COMMAND, FROM_PIVOT, ROUTE, WALLS, HOLES, RIG = _STARTS
 
 
 @kernel
@@ -80,11 +45,6 @@ def _choose_axes(axes: Floats, route: Floats, nearest: int) -> None:
         left += (route[point, 1] - route[behind, 1]) * axes[0] - (route[point, 0] - route[behind, 0]) * axes[1]
     side = -1.0 if left < -1e-9 else 1.0
     axes[2], axes[3] = -side * axes[1], side * axes[0]
-
-
-@kernel
-def _put(out: Floats, at: int, axes: Floats, x: float, y: float) -> None:
-    out[at], out[at + 1] = x * axes[0] + y * axes[1], x * axes[2] + y * axes[3]
 
 
 @kernel
@@ -107,35 +67,30 @@ def observe(
     Vectors are (forward, sideways), slopes point downhill, and route points and ranges are relative to the ball.
     """
     memory["progress"], off_route = follow(route, memory["progress"], x, y)
-    sight = memory["sight"]
-    ball, servo = sight["ball"], sight["servo"]
-    place_ball(ball, x, y, vx, vy)
-    look_ahead(sight, rig, tiles, capsules, time)
-
-    ahead_x, ahead_y, axes = ball["x"], ball["y"], memory["axes"]
-    reach = int((abs(ahead_x - x) + abs(ahead_y - y)) / ROUTE_SPACING_M) + 6
+    predict(memory, rig, tiles, capsules, time, x, y, vx, vy)
+    ball = memory["sight"]["ball"]
+    reach = int((abs(ball["x"] - x) + abs(ball["y"] - y)) / ROUTE_SPACING_M) + 6
     first, end = max(memory["progress"] - reach, 0), min(memory["progress"] + reach, len(route))
-    nearest, _ = nearest_point(route, first, end, ahead_x, ahead_y)
-    _choose_axes(axes, route, nearest)
+    nearest, _ = nearest_point(route, first, end, ball["x"], ball["y"])
+    describe_route(out, memory, rig, tiles, capsules, route, nearest)
+    describe_motion(out, memory, rig, vx, vy)
+    return off_route
 
-    _put(out, VELOCITY, axes, ball["vx"], ball["vy"])
-    _put(out, MEASURED_VELOCITY, axes, vx, vy)
-    _put(out, SLOPE, axes, servo["plate"][1], -servo["plate"][0])
-    _put(out, SLOPE_RATE, axes, servo["rate"][1], -servo["rate"][0])
-    _put(out, LAST_COMMAND, axes, servo["target"][1], -servo["target"][0])
-    _put(out, FROM_PIVOT, axes, ahead_x - rig["pivot_x"], ahead_y - rig["pivot_y"])
+
+@kernel
+def describe_route(
+    out: Floats, memory: Record, rig: Record, tiles: Ints, capsules: Floats, route: Floats, nearest: int
+) -> None:
+    """Choose the axes, and fill in the route, walls and holes as the predicted ball will find them."""
+    ahead_x, ahead_y, axes = memory["sight"]["ball"]["x"], memory["sight"]["ball"]["y"], memory["axes"]
+    _choose_axes(axes, route, nearest)
     for k in range(len(AHEAD)):
         point = min(nearest + AHEAD[k], len(route) - 1)
-        _put(out, ROUTE + 2 * k, axes, route[point, 0] - ahead_x, route[point, 1] - ahead_y)
+        put(out, ROUTE + 2 * k, axes, route[point, 0] - ahead_x, route[point, 1] - ahead_y)
 
     walls, holes, end = lists_at(tiles, ahead_x, ahead_y)
     _cast_rays(out, WALLS, axes, capsules, walls, holes, ahead_x, ahead_y, rig["ball_radius"])
     _cast_rays(out, HOLES, axes, capsules, holes, end, ahead_x, ahead_y, 0.0)
-
-    out[RIG], out[RIG + 1], out[RIG + 2] = lag_of(rig), rig["frame_period"], rig["max_tilt"]
-    out[RIG + 3], out[RIG + 4], out[RIG + 5] = rig["max_rate"], rig["max_acceleration"], rig["response"]
-    out[RIG + 6], out[RIG + 7] = rig["backlash"], rig["breakaway"]
-    return off_route
 
 
 @kernel

@@ -7,8 +7,9 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import nearest_point, resample
 from maze_plate_ros.board.surroundings import Surroundings
 from maze_plate_ros.control.estimator import BallState
+from maze_plate_ros.control.memory import MEMORY, remember_action, reset_memory
 from maze_plate_ros.control.nudge import Nudge
-from maze_plate_ros.control.observation import MEMORY, SIZE, observe, remember_action, reset_memory
+from maze_plate_ros.control.observation import ROUTE, SIZE, observe
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M, stray_distance
 from maze_plate_ros.rig.rig import Rig
 
@@ -28,7 +29,7 @@ class Observer:
         self._located = False
 
     def begin(self, ball: BallState) -> None:
-        reset_memory(self._memory, ball.time, 0)
+        reset_memory(self._memory, self._rig, ball.time, 0)
         self._nudge = Nudge()
         self._located = False
 
@@ -44,7 +45,8 @@ class Observer:
 
     def commit_nudged(self, ball: BallState, forward: float, sideways: float) -> Tilt:
         """`commit`, with a push added if the ball has come to rest."""
-        return self.commit(*self._nudge.added_to((forward, sideways), ball, self.observation))
+        way = (float(self.observation[ROUTE + 2]), float(self.observation[ROUTE + 3]))
+        return self.commit(*self._nudge.added_to((forward, sideways), ball, way))
 
     def commit(self, forward: float, sideways: float) -> Tilt:
         """The tilt for an action, which the delay model will take as sent."""

@@ -12,7 +12,10 @@ from maze_plate_ros.board.surroundings import Surroundings, hole_gap
 from maze_plate_ros.control.ball_model import BALL, place_ball
 from maze_plate_ros.control.estimator import BallState, Estimator
 from maze_plate_ros.control.observer import Observer
-from maze_plate_ros.learning.envs import RouteEnv, Step
+from maze_plate_ros.control.policy import FOLLOWING
+from maze_plate_ros.files import validate
+from maze_plate_ros.learning.envs import BoardSource, PlateEnv, Reset, Step
+from maze_plate_ros.learning.rewards import RouteRewards
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M
 from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
@@ -24,13 +27,22 @@ MIN_IMPACT_MPS = 0.02
 """A greater change of velocity within one tick is taken for a hit on a wall."""
 
 
-class MazeBulletEnv(RouteEnv):
-    _world: World | None = None
+class MazeBulletEnv(PlateEnv):
+    def __init__(
+        self,
+        board: str = "maze",
+        rig: str = "reference",
+        rewards: dict[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(FOLLOWING, rig, validate(rewards or {}, RouteRewards, "rewards"), render_mode)
+        self._boards = BoardSource(board)
+        self._world: World | None = None
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
         super().reset(seed=seed)
         self.close()
-        board = self._next_board()
+        board = self._boards.next(self.np_random)
         self._rig = rig = Rig(self._rig_file, board.size)
         self._world = World(board, rig)
         self._world.reset(self.np_random)

@@ -1,63 +1,73 @@
-"""One plate of the batch simulator as a Gymnasium environment."""
+"""One plate of a batch simulator as a Gymnasium environment."""
 
 from typing import Any
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Image, Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import KINDS, Purpose, generate
 from maze_plate_ros.board.picture import draw_board
 from maze_plate_ros.board.reading import read_board
+from maze_plate_ros.control.end_to_end import SEARCHING
+from maze_plate_ros.control.holder import HOLDING
+from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
 from maze_plate_ros.files import validate
-from maze_plate_ros.learning.settings import Rewards
+from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, RouteRewards, Terms
 from maze_plate_ros.learning.spaces import action_space, observation_space
 from maze_plate_ros.rig.rig_file import read_rig_file
 from maze_plate_ros.sim.batch import BatchSimulator
 from maze_plate_ros.sim.board_pool import BoardPool
+from maze_plate_ros.sim.grid_batch import GridSimulator
+from maze_plate_ros.sim.hold_batch import HoldSimulator
+from maze_plate_ros.sim.plate import Plates
 from maze_plate_ros.sim.rig_pool import Variation, draw_rigs
 from maze_plate_ros.tasks.following import Ending
+from maze_plate_ros.tasks.holding import PLATE_M, bare_plate
 
 Step = tuple[Floats, float, bool, bool, dict[str, Any]]
+Reset = tuple[Floats, dict[str, Any]]
 
 
-class RouteEnv(gymnasium.Env[Floats, Floats]):
-    """What the environments share. `board` is a file, or a kind that is generated anew each episode."""
+class PlateEnv(gymnasium.Env[Floats, Floats]):
+    """What the environments share."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 60}
 
-    def __init__(
-        self,
-        board: str = "maze",
-        rig: str = "reference",
-        rewards: dict[str, float] | None = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self.observation_space, self.action_space = observation_space(), action_space()
-        self._kind, self._fixed_board = board, None if board in KINDS else read_board(board)
-        self._rig_file, self._weights = read_rig_file(rig), validate(rewards or {}, Rewards, "rewards").weights
-        self.render_mode = render_mode
+    def __init__(self, kind: PolicyKind, rig: str, rewards: Terms, render_mode: str | None) -> None:
+        self.observation_space, self.action_space = observation_space(kind), action_space()
+        self._rig_file, self._weights, self.render_mode = read_rig_file(rig), rewards.weights, render_mode
         self.metadata = {**self.metadata, "render_fps": round(self._rig_file.camera.frame_hz)}
 
-    def _next_board(self) -> Board:
-        return self._fixed_board or generate(self._kind, int(self.np_random.integers(2**62)), purpose=Purpose.TRAINING)
-
-    def _result(self, observation: Floats, events: Floats, ending: int) -> Step:
+    def _result(self, observation: Floats, events: Floats, ending: int, cut_short: bool = False) -> Step:
         info = {"is_success": ending == Ending.ARRIVED, "ending": Ending(ending).name.lower()} if ending else {}
-        return observation.copy(), float(events @ self._weights), bool(ending), False, info
+        return observation.copy(), float(events @ self._weights), bool(ending) and not cut_short, cut_short, info
 
 
-class MazeEnv(RouteEnv):
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._board, file = self._next_board(), self._rig_file
-        self._pool = BoardPool.of([self._board], file.ball.radius_m)
-        rigs = draw_rigs(self.np_random, [file], self._board.size, Variation(), 1)
-        self._simulator = BatchSimulator(self._pool, rigs, 1, anywhere=False)
-        self._simulator.reset(int(self.np_random.integers(2**62)))
-        self._ball: Point = self._board.ends()[0]
-        return self._simulator.observations[0].copy(), {}
+class BoardSource:
+    """`board` is a file, or a kind that is generated anew each episode."""
+
+    def __init__(self, board: str) -> None:
+        self._kind, self._fixed = board, None if board in KINDS else read_board(board)
+
+    def next(self, rng: np.random.Generator) -> Board:
+        return self._fixed or generate(self._kind, int(rng.integers(2**62)), purpose=Purpose.TRAINING)
+
+
+class _BatchEnv(PlateEnv):
+    _board: Board
+    _route: Floats | None = None
+
+    def _rigs(self, board_size: Point) -> NDArray[np.void]:
+        return draw_rigs(self.np_random, [self._rig_file], board_size, Variation(), 1)
+
+    def _begin(self, simulator: Plates) -> Reset:
+        self._simulator = simulator
+        simulator.reset(int(self.np_random.integers(2**62)))
+        self._ball: Point = simulator.plates["ball"][0].item()[:2]
+        return simulator.observations[0].copy(), {}
 
     def step(self, action: Floats) -> Step:
         simulator = self._simulator
@@ -65,7 +75,58 @@ class MazeEnv(RouteEnv):
         if not ending:
             self._ball = simulator.plates["ball"][0].item()[:2]
         seen = simulator.last_observations if ending else simulator.observations
-        return self._result(seen[0], simulator.events[0], ending)
+        return self._result(seen[0], simulator.events[0], ending, ending in simulator.cut_short)
 
     def render(self) -> Image | None:  # type: ignore[override]
-        return draw_board(self._board, self._pool.routes, self._ball) if self.render_mode else None
+        return draw_board(self._board, self._route, self._ball) if self.render_mode else None
+
+
+class MazeEnv(_BatchEnv):
+    def __init__(
+        self,
+        board: str = "maze",
+        rig: str = "reference",
+        rewards: dict[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(FOLLOWING, rig, validate(rewards or {}, RouteRewards, "rewards"), render_mode)
+        self._boards = BoardSource(board)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
+        super().reset(seed=seed)
+        self._board = self._boards.next(self.np_random)
+        pool = BoardPool.of([self._board], self._rig_file.ball.radius_m)
+        self._route = pool.routes
+        return self._begin(BatchSimulator(pool, self._rigs(self._board.size), 1, anywhere=False))
+
+
+class EndToEndEnv(_BatchEnv):
+    def __init__(
+        self,
+        board: str = "blocks",
+        rig: str = "reference",
+        rewards: dict[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(SEARCHING, rig, validate(rewards or {}, GridRewards, "rewards"), render_mode)
+        self._boards = BoardSource(board)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
+        super().reset(seed=seed)
+        self._board = self._boards.next(self.np_random)
+        return self._begin(GridSimulator([self._board], self._rigs(self._board.size), 1, anywhere=False))
+
+
+class HoldEnv(_BatchEnv):
+    def __init__(
+        self, task: str, rig: str = "reference", rewards: dict[str, float] | None = None, render_mode: str | None = None
+    ) -> None:
+        super().__init__(HOLDING[task], rig, validate(rewards or {}, HoldRewards, "rewards"), render_mode)
+        self._task = task
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
+        super().reset(seed=seed)
+        result = self._begin(HoldSimulator(self._task, self._rigs((PLATE_M, PLATE_M)), 1, drill=False))
+        hold = self._simulator.plates["hold"][0]
+        self._board = bare_plate(self._ball, (float(hold["x"]), float(hold["y"])))
+        return result

@@ -1,26 +1,32 @@
-"""The PPO model that a training file describes."""
+"""The Stable-Baselines3 PPO model that a training file describes."""
 
 import functools
 import math
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from gymnasium.spaces import Box
 from stable_baselines3 import PPO
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 
+from maze_plate_ros.arrays import Floats
 from maze_plate_ros.board.generators import Purpose
-from maze_plate_ros.control.observation import CENTRE, SIZE, SPREAD
-from maze_plate_ros.learning.settings import Training
+from maze_plate_ros.control.policy import PolicyKind
+from maze_plate_ros.learning.export import export_policy, load_actor
+from maze_plate_ros.learning.learner import schedule
+from maze_plate_ros.learning.precision import half_precision
+from maze_plate_ros.learning.settings import RouteTraining, Training
+from maze_plate_ros.learning.simulators import make_simulator
 from maze_plate_ros.learning.vec_env import BatchVecEnv
-from maze_plate_ros.rig.rig_file import read_rig_file
-from maze_plate_ros.sim.batch import BatchSimulator
-from maze_plate_ros.sim.board_pool import BoardPool
-from maze_plate_ros.sim.rig_pool import draw_rigs
 
-RIG_COUNT = 8192
 MAX_MEAN, SATURATION_WEIGHT = 1.05, 0.1
+WARM_UP_SAMPLES, WARM_UP_SHARE = 1_500_000, 0.2
+"""A policy file has no critic. A run that starts from one trains only the critic, until either of these is spent."""
 
 
 class Normaliser(BaseFeaturesExtractor):
@@ -29,13 +35,20 @@ class Normaliser(BaseFeaturesExtractor):
     centre: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(self, observation_space: Box) -> None:
-        super().__init__(observation_space, SIZE)
-        self.register_buffer("centre", torch.tensor(CENTRE))
-        self.register_buffer("spread", torch.tensor(SPREAD))
+    def __init__(self, observation_space: Box, kind: PolicyKind) -> None:
+        super().__init__(observation_space, len(kind.centre))
+        self.register_buffer("centre", torch.tensor(kind.centre))
+        self.register_buffer("spread", torch.tensor(kind.spread))
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         return (observations - self.centre).div_(self.spread)
+
+
+class _HalfPrecision(torch.nn.Sequential):
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        with half_precision(wanted=True):
+            hidden: torch.Tensor = super().forward(features)
+        return hidden.float()
 
 
 def network_arguments(settings: Training) -> dict[str, Any]:
@@ -43,45 +56,72 @@ def network_arguments(settings: Training) -> dict[str, Any]:
         "net_arch": settings.ppo.layers,
         "activation_fn": functools.partial(torch.nn.ReLU, inplace=True),
         "features_extractor_class": Normaliser,
+        "features_extractor_kwargs": {"kind": settings.kind},
         "log_std_init": math.log(settings.ppo.first_noise),
     }
 
 
-def make_simulator(settings: Training, purpose: Purpose, board_share: float = 1.0) -> BatchSimulator:
-    """For training, a plate for each environment. For validation, one for each board, from its start."""
-    files = [read_rig_file(name) for name in settings.rigs.files]
-    radius = max(file.ball.radius_m for file in files)
-    pool = BoardPool.of(settings.generate_boards(purpose, board_share), radius)
-    rng = np.random.default_rng([settings.seed, purpose])
-    rigs = draw_rigs(rng, files, pool.typical_size, settings.rigs.variation, RIG_COUNT)
-    training = purpose == Purpose.TRAINING
-    return BatchSimulator(pool, rigs, settings.ppo.environments if training else len(pool.spans), anywhere=training)
+class FeedForwardLearner:
+    def __init__(self, settings: Training) -> None:
+        torch.distributions.Distribution.set_default_validate_args(False)
+        self._ppo = ppo = settings.ppo
+        self.simulator = make_simulator(settings, Purpose.TRAINING)
+        self.model = PPO(
+            "MlpPolicy",
+            BatchVecEnv(self.simulator, settings.rewards.weights, settings.kind),
+            learning_rate=ppo.learning_rate,
+            n_steps=ppo.steps,
+            batch_size=ppo.batch,
+            n_epochs=ppo.epochs,
+            gamma=ppo.discount,
+            gae_lambda=ppo.gae_lambda,
+            clip_range=ppo.clip,
+            stats_window_size=1000,
+            policy_kwargs={**network_arguments(settings), "optimizer_kwargs": {"eps": 1e-5, "fused": True}},
+            seed=settings.seed,
+            device="cpu",
+        )
+        self._policy: ActorCriticPolicy = self.model.policy
+        self._policy.log_std.requires_grad_(False)
+        self._policy.action_net.register_forward_hook(lambda _layer, _inputs, means: discourage_saturation(means))
+        hidden = self._policy.mlp_extractor
+        if ppo.bfloat16:
+            hidden.policy_net, hidden.value_net = _HalfPrecision(*hidden.policy_net), _HalfPrecision(*hidden.value_net)
+        self._first = settings.first_policy() if isinstance(settings, RouteTraining) else None
+        if self._first:
+            load_actor(self._policy, self._first)
+            hidden.value_net.load_state_dict(hidden.policy_net.state_dict())
+
+    @property
+    def samples(self) -> int:
+        return self.model.num_timesteps
+
+    def learn(self, done: float, logger: Logger) -> float:
+        rate, noise = schedule(self._ppo, done)
+        self.model.set_logger(logger)
+        self.model.lr_schedule = lambda _: rate
+        self._policy.log_std.data.fill_(math.log(noise))
+        for part in (self._policy.mlp_extractor.policy_net, self._policy.action_net):
+            part.requires_grad_(not self._first or self.samples >= WARM_UP_SAMPLES or done >= WARM_UP_SHARE)
+        self.model.learn(1, log_interval=1, reset_num_timesteps=False)
+        return float(np.mean(self.model.ep_success_buffer or [0]))
+
+    def actor(self) -> Callable[[Floats], Floats]:
+        return lambda seen: self._policy.predict(seen, deterministic=True)[0]
+
+    def export(self, path: Path, notes: dict[str, str]) -> None:
+        export_policy(self._policy, path, notes, self.simulator.rigs)
+
+    def parameters(self) -> dict[str, Any]:
+        return self.model.get_parameters()
+
+    def restore(self, parameters: dict[str, Any], samples: int, seed: int) -> None:
+        self.model.set_parameters(parameters)
+        self.model.num_timesteps = samples
+        self.model.set_random_seed(seed)
 
 
-def make_model(settings: Training) -> PPO:
-    torch.distributions.Distribution.set_default_validate_args(False)
-    ppo = settings.ppo
-    model = PPO(
-        "MlpPolicy",
-        BatchVecEnv(make_simulator(settings, Purpose.TRAINING), settings.rewards.weights),
-        learning_rate=ppo.learning_rate,
-        n_steps=ppo.steps,
-        batch_size=ppo.batch,
-        n_epochs=ppo.epochs,
-        gamma=ppo.discount,
-        gae_lambda=ppo.gae_lambda,
-        clip_range=ppo.clip,
-        stats_window_size=1000,
-        policy_kwargs={**network_arguments(settings), "optimizer_kwargs": {"eps": 1e-5, "fused": True}},
-        seed=settings.seed,
-        device="cpu",
-    )
-    model.policy.log_std.requires_grad_(False)
-    model.policy.action_net.register_forward_hook(_discourage_saturation)
-    return model
-
-
-def _discourage_saturation(_layer: torch.nn.Module, _inputs: Any, means: torch.Tensor) -> None:
+def discourage_saturation(means: torch.Tensor) -> None:
     """Add the gradient of a loss on mean actions beyond the limits.
 
     Far beyond them, every noisy action is clipped to the same tilt, and a policy that presses the
@@ -89,11 +129,4 @@ def _discourage_saturation(_layer: torch.nn.Module, _inputs: Any, means: torch.T
     """
     if means.requires_grad:
         excess = means.detach() - means.detach().clamp(-MAX_MEAN, MAX_MEAN)
-        means.register_hook(lambda gradient: gradient + excess * (SATURATION_WEIGHT / len(excess)))
-
-
-def set_schedule(model: PPO, settings: Training, done: float) -> None:
-    """Lower the learning rate and the exploration noise for a run that is `done` (0 to 1) complete."""
-    ppo = settings.ppo
-    model.lr_schedule = lambda _: ppo.learning_rate * max(1 - done, 0.02)
-    model.policy.log_std.data.fill_(math.log(ppo.first_noise + done * (ppo.last_noise - ppo.first_noise)))
+        means.register_hook(lambda gradient: gradient + excess * (2 * SATURATION_WEIGHT / excess.numel()))

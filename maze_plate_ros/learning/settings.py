@@ -1,23 +1,37 @@
-"""The training file. YAML, format 1."""
+"""The training file. YAML, format 1. Its `task` and `strategy` decide which other settings it may hold."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from maze_plate_ros.arrays import Floats
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import KINDS, Purpose, generate
+from maze_plate_ros.board.reading import read_board
+from maze_plate_ros.control.end_to_end import SEARCHING
+from maze_plate_ros.control.holder import HOLDING
+from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
 from maze_plate_ros.errors import unknown_name
 from maze_plate_ros.files import Document, Settings, find_named, parse_yaml, read_text
+from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, RouteRewards, Terms
+from maze_plate_ros.rig.rig_file import RigFile, read_rig_file
 from maze_plate_ros.sim.rig_pool import Variation
-from maze_plate_ros.tasks.following import EVENTS
 
 MAX_BOARDS = 10_000
 MAX_ROLLOUT = 2**21
 MAX_MINUTES = 10_000
+SHIPPED = "shipped"
+
+
+def _known_kinds(boards: dict[str, int]) -> dict[str, int]:
+    for kind in boards.keys() - KINDS.keys():
+        raise ValueError(str(unknown_name("kind of board", kind, KINDS)).removesuffix("."))
+    return boards
+
+
+BoardCounts = Annotated[dict[str, Annotated[int, Field(ge=1)]], Field(min_length=1), AfterValidator(_known_kinds)]
 
 
 class Rigs(Settings):
@@ -31,25 +45,8 @@ class Rigs(Settings):
     def variation(self) -> Variation:
         return Variation(self.spread, self.mismatch, self.large_share, self.largest_board_m)
 
-
-class Rewards(Settings):
-    """The weight of each of the task's `EVENTS`."""
-
-    progress: float = 20.0
-    time: float = 0.0
-    arrival: float = 4.0
-    arrival_speed: float = -6.0
-    fall: float = -8.0
-    stray: float = -4.0
-    off_route: float = -1.0
-    impact: float = -1.5
-    command_change: float = -0.03
-    stall: float = -8.0
-    near_hole: float = -20.0
-
-    @property
-    def weights(self) -> Floats:
-        return np.array([getattr(self, event) for event in EVENTS], np.float32)
+    def read(self) -> list[RigFile]:
+        return [read_rig_file(name) for name in self.files]
 
 
 class Ppo(Settings):
@@ -64,42 +61,150 @@ class Ppo(Settings):
     clip: float = Field(0.2, gt=0, le=1)
     first_noise: float = Field(0.4, gt=0, le=2)
     last_noise: float = Field(0.1, gt=0, le=2)
+    bfloat16: bool = False
+
+    @model_validator(mode="after")
+    def _whole_batches(self) -> "Ppo":
+        rollout = self.environments * self.steps
+        if rollout > MAX_ROLLOUT:
+            raise ValueError(f"environments times steps is {rollout:,}, and the limit is {MAX_ROLLOUT:,}")
+        if rollout % self.batch:
+            raise ValueError(f"batch must divide environments times steps, which is {rollout}")
+        return self
+
+
+class Level(Settings):
+    """Easier boards to begin with. They stay in the mix when the next level joins them."""
+
+    boards: BoardCounts
+    side: int | None = Field(None, ge=2, le=12)
+    until: float = Field(gt=0, lt=1)
 
 
 class Training(Document):
+    task: str
     seed: int = Field(0, ge=0, lt=2**31)
     minutes: float = Field(2.0, gt=0, le=MAX_MINUTES)
     samples: int | None = Field(None, ge=1)
-    boards: dict[str, Annotated[int, Field(ge=1)]] = Field({"maze": 1000}, min_length=1)
+    validation_episodes: int = Field(300, ge=1, le=10_000)
     rigs: Rigs = Rigs()
-    rewards: Rewards = Rewards()
+    rewards: Terms
     ppo: Ppo = Ppo()
 
-    @field_validator("boards")
-    @classmethod
-    def _known_kinds(cls, boards: dict[str, int]) -> dict[str, int]:
-        for kind in boards.keys() - KINDS.keys():
-            raise ValueError(str(unknown_name("kind of board", kind, KINDS)).removesuffix("."))
-        if sum(boards.values()) > MAX_BOARDS:
-            raise ValueError(f"the limit is {MAX_BOARDS:,} boards in all")
-        return boards
+    @property
+    def kind(self) -> PolicyKind:
+        return FOLLOWING
 
-    @field_validator("ppo")
-    @classmethod
-    def _whole_batches(cls, ppo: Ppo) -> Ppo:
-        rollout = ppo.environments * ppo.steps
-        if rollout > MAX_ROLLOUT:
-            raise ValueError(f"environments times steps is {rollout:,}, and the limit is {MAX_ROLLOUT:,}")
-        if rollout % ppo.batch:
-            raise ValueError(f"batch must divide environments times steps, which is {rollout}")
-        return ppo
+    def with_options(self, rig: str | None, seed: int | None) -> "Training":
+        """A copy with those that are given in place of the file's."""
+        rigs = self.rigs.model_copy(update={"files": [rig]}) if rig else self.rigs
+        return self.model_copy(update={"rigs": rigs, "seed": self.seed if seed is None else seed})
 
-    def generate_boards(self, purpose: Purpose, share: float = 1.0) -> Iterator[Board]:
-        for kind, count in self.boards.items():
-            for index in range(max(round(count * share), 1)):
-                yield generate(kind, self.seed * MAX_BOARDS + index, purpose=purpose)
+
+class MazeTraining(Training):
+    task: Literal["maze"] = "maze"
+    boards: BoardCounts = {"maze": 1000}
+    curriculum: list[Level] = Field([], max_length=20)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "MazeTraining":
+        if self.open_boards(1.0) > MAX_BOARDS:
+            raise ValueError(f"boards: the limit is {MAX_BOARDS:,} in all, with those of the curriculum")
+        if any(first.until >= second.until for first, second in pairwise(self.curriculum)):
+            raise ValueError("curriculum: each level's 'until' must be greater than that of the level before")
+        return self
+
+    def open_boards(self, done: float) -> int:
+        """How many of the training boards are in the mix when the share `done` of the budget is spent."""
+        counts = [*(level.boards for level in self.curriculum), self.boards]
+        return sum(sum(boards.values()) for boards in counts[: 1 + sum(done >= one.until for one in self.curriculum)])
+
+    def make_boards(self, purpose: Purpose) -> Iterator[Board]:
+        """For training, those of each level in turn. For validation, the last level's kinds in their proportions."""
+        levels = [*((level.boards, level.side) for level in self.curriculum), (self.boards, None)]
+        if purpose != Purpose.TRAINING:
+            share = min(self.validation_episodes / sum(self.boards.values()), 1.0)
+            levels = [({kind: max(round(count * share), 1) for kind, count in self.boards.items()}, None)]
+        seeds = iter(range(self.seed * MAX_BOARDS, (self.seed + 2) * MAX_BOARDS))
+        for boards, side in levels:
+            for kind, count in boards.items():
+                for _ in range(count):
+                    yield generate(kind, next(seeds), (side, side) if side else None, purpose)
+
+
+class RouteTraining(MazeTraining):
+    strategy: Literal["hierarchical"] = "hierarchical"
+    rewards: RouteRewards = RouteRewards()
+    retry: float = Field(0.0, ge=0, le=0.9)
+    board: str | None = None
+    start_from: str | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> "RouteTraining":
+        if self.board and self.curriculum:
+            raise ValueError("a run on one 'board' has no curriculum; leave out one of the two")
+        return self
+
+    def first_policy(self) -> Path | None:
+        """The file that `start_from` names."""
+        if self.start_from is None:
+            return None
+        return FOLLOWING.shipped if self.start_from == SHIPPED else Path(self.start_from).expanduser()
+
+    def open_boards(self, done: float) -> int:
+        return 1 if self.board else super().open_boards(done)
+
+    def make_boards(self, purpose: Purpose) -> Iterator[Board]:
+        return iter([read_board(self.board)]) if self.board else super().make_boards(purpose)
+
+
+class GridTraining(MazeTraining):
+    strategy: Literal["end_to_end"] = "end_to_end"
+    rewards: GridRewards = GridRewards()
+    imitation: float = Field(0.0, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _recurrent(self) -> "GridTraining":
+        if any("labyrinth" in boards for boards in (self.boards, *(level.boards for level in self.curriculum))):
+            raise ValueError(
+                f"end_to_end drives only grids. Choices: {', '.join(sorted(KINDS.keys() - {'labyrinth'}))}"
+            )
+        if len(self.ppo.layers) != 2:
+            raise ValueError("ppo, layers: end_to_end takes two, the size of its LSTM and of the layer after it")
+        if self.ppo.batch % self.ppo.steps:
+            raise ValueError(f"ppo, batch: end_to_end needs whole sequences, so a multiple of {self.ppo.steps} steps")
+        return self
+
+    @property
+    def kind(self) -> PolicyKind:
+        return SEARCHING
+
+
+class HoldTraining(Training):
+    task: Literal["balance", "target"]
+    rewards: HoldRewards = HoldRewards()
+
+    @property
+    def kind(self) -> PolicyKind:
+        return HOLDING[self.task]
+
+
+class _Choice(Document):
+    model_config = ConfigDict(extra="ignore")
+
+    task: Literal["balance", "target", "maze"] = "maze"
+    strategy: Literal["hierarchical", "end_to_end"] = "hierarchical"
+
+
+def parse_training(text: str, source: str) -> Training:
+    choice = parse_yaml(text, _Choice, source)
+    if choice.task != "maze":
+        return parse_yaml(text, HoldTraining, source)
+    if choice.strategy == "end_to_end":
+        return parse_yaml(text, GridTraining, source)
+    return parse_yaml(text, RouteTraining, source)
 
 
 def read_training_file(name_or_path: str | Path) -> Training:
     path = find_named("training file", "train", name_or_path)
-    return parse_yaml(read_text(path), Training, str(path))
+    return parse_training(read_text(path), str(path))

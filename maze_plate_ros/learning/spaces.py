@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Space
 
-from maze_plate_ros.control.observation import CENTRE, SPREAD
+from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
 
 MAX_SPREADS = 100
 
 
-def observation_space() -> Space[Any]:
-    """In SI units, as `control.observation` lays it out."""
-    return Box(CENTRE - MAX_SPREADS * SPREAD, CENTRE + MAX_SPREADS * SPREAD, dtype=np.float32)
+def observation_space(kind: PolicyKind = FOLLOWING) -> Space[Any]:
+    """In SI units."""
+    return Box(kind.centre - MAX_SPREADS * kind.spread, kind.centre + MAX_SPREADS * kind.spread, dtype=np.float32)
 
 
 def action_space() -> Space[Any]:

@@ -7,17 +7,18 @@ from gymnasium import Wrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from maze_plate_ros.arrays import Floats
+from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
 from maze_plate_ros.learning.spaces import action_space, observation_space
-from maze_plate_ros.sim.batch import BatchSimulator
+from maze_plate_ros.sim.plate import Plates
 from maze_plate_ros.tasks.following import Ending
 
 
 class BatchVecEnv(VecEnv):
     render_mode = None
 
-    def __init__(self, simulator: BatchSimulator, reward_weights: Floats) -> None:
+    def __init__(self, simulator: Plates, reward_weights: Floats, kind: PolicyKind = FOLLOWING) -> None:
         self._simulator, self._weights = simulator, reward_weights
-        super().__init__(len(simulator.plates), observation_space(), action_space())
+        super().__init__(len(simulator.plates), observation_space(kind), action_space())
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
 
     def reset(self) -> Floats:
@@ -41,6 +42,7 @@ class BatchVecEnv(VecEnv):
             infos[i] = {
                 "episode": {"r": self._returns[i], "l": self._lengths[i]},
                 "is_success": endings[i] == Ending.ARRIVED,
+                "TimeLimit.truncated": endings[i] in simulator.cut_short,
                 "terminal_observation": simulator.last_observations[i].copy(),
             }
         self._returns[done] = self._lengths[done] = 0

@@ -26,22 +26,25 @@ class BoardPool(NamedTuple):
 
     @classmethod
     def of(cls, boards: Iterable[Board], ball_radius_m: float) -> "BoardPool":
-        near, routes, sizes = [], [], []
-        for board in boards:
-            near.append(Surroundings.of(board))
-            route = astar_planner(board, ball_radius_m).plan(*board.ends())
-            routes.append(resample(route.points, ROUTE_SPACING_M))
-            sizes.append(board.size)
-        rows, columns, _ = np.max([one.tiles.shape for one in near], axis=0)
-        tiles, offset = np.zeros((len(near), rows, columns, 3), np.int32), 0
-        for padded, (own, capsules) in zip(tiles, near, strict=True):
-            padded[:] = np.pad(own, ((0, rows - own.shape[0]), (0, columns - own.shape[1]), (0, 0)), "edge") + offset
-            offset += len(capsules)
+        boards = list(boards)
+        plans = (astar_planner(board, ball_radius_m).plan(*board.ends()) for board in boards)
+        routes = [resample(plan.points, ROUTE_SPACING_M) for plan in plans]
         ends = np.cumsum([0, *map(len, routes)])
-        capsules = np.concatenate([one.capsules for one in near])
-        return cls(tiles, capsules, np.concatenate(routes), np.column_stack([ends[:-1], ends[1:]]), np.array(sizes))
+        spans, sizes = np.column_stack([ends[:-1], ends[1:]]), np.array([board.size for board in boards])
+        return cls(*pack_surroundings(boards), np.concatenate(routes), spans, sizes)
 
     @property
     def typical_size(self) -> tuple[float, float]:
         width, height = np.median(self.sizes, axis=0).tolist()
         return width, height
+
+
+def pack_surroundings(boards: Iterable[Board]) -> tuple[Ints, Floats]:
+    """The `tiles` and `capsules` of a `BoardPool`."""
+    near = [Surroundings.of(board) for board in boards]
+    rows, columns, _ = np.max([one.tiles.shape for one in near], axis=0)
+    tiles, offset = np.zeros((len(near), rows, columns, 3), np.int32), 0
+    for padded, (own, capsules) in zip(tiles, near, strict=True):
+        padded[:] = np.pad(own, ((0, rows - own.shape[0]), (0, columns - own.shape[1]), (0, 0)), "edge") + offset
+        offset += len(capsules)
+    return tiles, np.concatenate([one.capsules for one in near])

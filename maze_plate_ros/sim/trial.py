@@ -5,27 +5,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Mask
-from maze_plate_ros.sim.batch import BatchSimulator
+from maze_plate_ros.arrays import Floats, Ints, Mask
+from maze_plate_ros.sim.plate import Plates
 from maze_plate_ros.tasks.following import Ending
 
 
 class Trial(NamedTuple):
-    solved: Mask
-    speeds_mps: Floats
-    """Zero where the episode failed."""
+    endings: Ints
+    times_s: Floats
+    lengths_m: Floats
+
+    @property
+    def solved(self) -> Mask:
+        return np.asarray(self.endings == Ending.ARRIVED)
+
+    @property
+    def mean_speed_mps(self) -> float:
+        """Over the solved episodes, or zero."""
+        return float((self.lengths_m[self.solved] / self.times_s[self.solved]).sum() / max(self.solved.sum(), 1))
 
 
-def run_trial(simulator: BatchSimulator, act: Callable[[Floats], Floats], seed: int, max_steps: int) -> Trial:
+def run_trial(simulator: Plates, act: Callable[[Floats], Floats], seed: int, max_steps: int) -> Trial:
     """`act` maps all observations to all actions. An episode that outlasts `max_steps` has failed."""
     simulator.reset(seed)
     plates = simulator.plates
-    running, speeds = np.ones(len(plates), bool), np.zeros(len(plates))
+    running = np.ones(len(plates), bool)
+    trial = Trial(np.full(len(plates), Ending.TIMEOUT.value), np.zeros(len(plates)), np.zeros(len(plates)))
     for _ in range(max_steps):
-        endings = simulator.step(act(simulator.observations))
-        arrived = running & (endings == Ending.ARRIVED)
-        speeds[arrived] = np.maximum(plates["ended_length"][arrived] / plates["ended_time"][arrived], 1e-6)
-        running &= endings == Ending.RUNNING
+        ended = running & (simulator.step(act(simulator.observations)) != Ending.RUNNING)
+        for kept, field in zip(trial, ("ending", "ended_time", "ended_length"), strict=True):
+            kept[ended] = plates[field][ended]
+        running &= ~ended
         if not running.any():
             break
-    return Trial(speeds > 0, speeds)
+    return trial

@@ -14,6 +14,8 @@ STRAYED_M = 0.0155
 """About where a real run would get a new route, and too near for a wall to lie between."""
 STALLED_S = 2.0
 NEAR_HOLE_M = 0.004
+WAYPOINT_STEPS = 10
+"""Every tenth route point is a waypoint, which on a grid is each cell's centre."""
 
 EVENTS = (
     "progress",
@@ -27,6 +29,9 @@ EVENTS = (
     "command_change",
     "near_hole",
     "stall",
+    "waypoint_velocity",
+    "route_time",
+    "waypoint",
 )
 
 ATTEMPT = np.dtype(
@@ -44,6 +49,7 @@ class Ending(IntEnum):
     FELL = 2
     STRAYED = 3
     STALLED = 4
+    TIMEOUT = 5
 
 
 @kernel
@@ -65,6 +71,7 @@ def measure_step(
 ) -> int:
     """Fill `events` for the step that ends at `time` with the true `ball`, and return its `Ending`."""
     progress, off_route = follow(route, attempt["progress"], ball["x"], ball["y"])
+    reached = attempt["furthest"] // WAYPOINT_STEPS
     if progress > attempt["furthest"]:
         attempt["furthest"], attempt["furthest_time"] = progress, time
     ending = Ending.RUNNING
@@ -88,5 +95,10 @@ def measure_step(
     events[8] = (roll - attempt["roll"]) ** 2 + (pitch - attempt["pitch"]) ** 2
     events[9] = min(max(1 - hole_gap / NEAR_HOLE_M, 0.0), 1.0) ** 2 * events[1]
     events[10] = ending == Ending.STALLED
+    waypoint = min((progress // WAYPOINT_STEPS + 1) * WAYPOINT_STEPS, len(route) - 1)
+    dx, dy = route[waypoint, 0] - ball["x"], route[waypoint, 1] - ball["y"]
+    events[11] = (ball["vx"] * dx + ball["vy"] * dy) / (math.sqrt(dx * dx + dy * dy) + 1e-9) * events[1]
+    events[12] = events[1] / (len(route) * ROUTE_SPACING_M)
+    events[13] = attempt["furthest"] // WAYPOINT_STEPS - reached
     attempt["progress"], attempt["time"], attempt["roll"], attempt["pitch"] = progress, time, roll, pitch
     return ending.value

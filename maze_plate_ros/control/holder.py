@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Tilt, new_record
-from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.hold_observation import CENTRE, SIZE, SPREAD, TO_TARGET, observe_hold
 from maze_plate_ros.control.memory import MEMORY, remember_action, reset_memory
@@ -17,7 +16,8 @@ from maze_plate_ros.control.policy import Policy, PolicyKind
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rolling import ROLLING_GRAVITY
-from maze_plate_ros.tasks.holding import BALANCE, EDGE_M, HOLDING_TASKS, TARGET
+from maze_plate_ros.tasks.bare_plate import BarePlate
+from maze_plate_ros.tasks.holding import BALANCE, HOLDING_TASKS, TARGET
 
 HOLDING = {task: PolicyKind(task, f"--suite {task}", CENTRE, SPREAD) for task in HOLDING_TASKS}
 REST_M = {BALANCE: (0.006, 0.012), TARGET: (0.0015, 0.0025)}
@@ -27,19 +27,15 @@ STIFFNESS_HZ2, DAMPING_HZ, FASTEST_MPS = 25.0, 8.0, 0.15
 
 
 class Holder(ABC):
-    def __init__(self, task: str, board: Board, rig: Rig) -> None:
-        if len(board.walls) or len(board.holes):
-            raise InputError(f"the task {task} needs a plate with no walls or holes, and {board.name} has some.")
+    def __init__(self, board: BarePlate, rig: Rig) -> None:
         self.observation = np.zeros(SIZE, np.float32)
-        self._rig, self._memory = rig.dynamics, new_record(MEMORY)
-        self._size, (self._rest_m, self._wake_m) = np.array(board.size), REST_M[task]
-        self.set_route(self._size[None] / 2)
+        self._board, self._rig, self._memory = board, rig.dynamics, new_record(MEMORY)
+        self._rest_m, self._wake_m = REST_M[board.task]
+        self._target = board.target_for((board.size[0] / 2, board.size[1] / 2))
 
     def set_route(self, points: Floats) -> None:
-        """Only the end counts. One too near the edge is moved in."""
-        margin = np.minimum(EDGE_M, self._size / 2)
-        x, y = np.clip(points[-1], margin, self._size - margin).tolist()
-        self._target = (x, y)
+        """Only the end counts."""
+        self._target = self._board.target_for((float(points[-1, 0]), float(points[-1, 1])))
 
     def begin(self, ball: BallState) -> None:
         reset_memory(self._memory, self._rig, ball.time, 0)
@@ -64,10 +60,12 @@ class Holder(ABC):
 
 
 class PolicyHolder(Holder):
-    def __init__(self, task: str, board: Board, rig: Rig, policy: Path | None = None) -> None:
-        super().__init__(task, board, rig)
+    def __init__(self, board: BarePlate, rig: Rig, policy: Path | None = None) -> None:
+        super().__init__(board, rig)
         self._output = np.zeros(2, np.float32)
-        self._policy = Policy.suited(policy, HOLDING[task], board, rig).bind(self.observation[None], self._output[None])
+        self._policy = Policy.suited(policy, HOLDING[board.task], board, rig).bind(
+            self.observation[None], self._output[None]
+        )
 
     def _action(self) -> tuple[float, float]:
         self._policy.run()
@@ -77,10 +75,10 @@ class PolicyHolder(Holder):
 class ClassicalHolder(Holder):
     """A PD controller on the state predicted past the delay. Its gains are fixed, not tuned."""
 
-    def __init__(self, task: str, board: Board, rig: Rig, policy: Path | None = None) -> None:
+    def __init__(self, board: BarePlate, rig: Rig, policy: Path | None = None) -> None:
         if policy:
-            raise InputError(f"{policy}: the classical strategy takes no file for the task {task}.")
-        super().__init__(task, board, rig)
+            raise InputError(f"{policy}: the classical strategy takes no file for the task {board.task}.")
+        super().__init__(board, rig)
 
     def _action(self) -> tuple[float, float]:
         seen, lead_s = self.observation, 2 * self._rig["damping"] / self._rig["response"]

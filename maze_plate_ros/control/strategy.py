@@ -6,8 +6,12 @@ from typing import Protocol
 from maze_plate_ros.arrays import Floats, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState
+from maze_plate_ros.control.holder import ClassicalHolder, PolicyHolder
 from maze_plate_ros.plugins import load_plugin
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.bare_plate import BarePlate
+
+_HOLDERS: dict[str, type[PolicyHolder | ClassicalHolder]] = {"hierarchical": PolicyHolder, "classical": ClassicalHolder}
 
 
 class Strategy(Protocol):
@@ -24,5 +28,8 @@ class Strategy(Protocol):
 
 
 def make_strategy(name: str, board: Board, rig: Rig, policy: Path | None = None) -> Strategy:
+    """On a bare plate, the two strategies that would follow a route hold a point instead."""
+    if isinstance(board, BarePlate) and name in _HOLDERS:
+        return _HOLDERS[name](board, rig, policy)
     strategy: Strategy = load_plugin("strategy", name)(board, rig, policy)
     return strategy

@@ -70,9 +70,18 @@ def scope_note(files: Sequence[RigFile], spread: float, board: Board | None) -> 
     return dump_yaml({"rigs": rigs} | ({"board": board.name, "board_digest": _digest(board)} if board else {}))
 
 
+def _scope(path: Path, metadata: Mapping[str, str]) -> _Scope:
+    """A policy that does not state one may be used anywhere."""
+    return parse_yaml(metadata.get("scope", "rigs: {}"), _Scope, f"{path}, its scope")
+
+
+def trained_ranges(path: Path, metadata: Mapping[str, str]) -> dict[str, tuple[float, float]]:
+    return _scope(path, metadata).rigs
+
+
 def check_suits(path: Path, metadata: Mapping[str, str], board: Board, rig: RigFile, training_file: str) -> None:
     """Refuse a policy outside its scope. `training_file` is the shipped one that makes its kind of policy."""
-    scope = parse_yaml(metadata.get("scope", "rigs: {}"), _Scope, f"{path}, its scope")
+    scope = _scope(path, metadata)
     for_rig = f"--rig {shlex.quote(_rig_argument(rig))}"
     practice = f"`maze-plate practice BOARD_FILE {for_rig} --minutes 10 -o practised.onnx`"
     if scope.board_digest not in (None, _digest(board)):

@@ -24,8 +24,9 @@ from maze_plate_ros.sim.grid_batch import GridSimulator
 from maze_plate_ros.sim.hold_batch import HoldSimulator
 from maze_plate_ros.sim.plate import Plates
 from maze_plate_ros.sim.rig_pool import Variation, draw_rigs
+from maze_plate_ros.tasks.bare_plate import BarePlate
 from maze_plate_ros.tasks.following import Ending
-from maze_plate_ros.tasks.holding import PLATE_M, bare_plate
+from maze_plate_ros.tasks.holding import PLATE_M
 
 Step = tuple[Floats, float, bool, bool, dict[str, Any]]
 Reset = tuple[Floats, dict[str, Any]]
@@ -127,6 +128,5 @@ class HoldEnv(_BatchEnv):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
         super().reset(seed=seed)
         result = self._begin(HoldSimulator(self._task, self._rigs((PLATE_M, PLATE_M)), 1, drill=False))
-        hold = self._simulator.plates["hold"][0]
-        self._board = bare_plate(self._ball, (float(hold["x"]), float(hold["y"])))
+        self._board = BarePlate.of(self._task, self._simulator.plates["ball"][0], self._simulator.plates["hold"][0])
         return result

@@ -8,14 +8,11 @@ from stable_baselines3.common.logger import Logger
 
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.learning.settings import Ppo
-from maze_plate_ros.sim.plate import Plates
 
 LEAST_RATE_SHARE = 0.02
 
 
 class Learner(Protocol):
-    simulator: Plates
-
     @property
     def samples(self) -> int: ...
 

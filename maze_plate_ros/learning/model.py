@@ -64,7 +64,7 @@ def network_arguments(settings: Training) -> dict[str, Any]:
 class FeedForwardLearner:
     def __init__(self, settings: Training) -> None:
         torch.distributions.Distribution.set_default_validate_args(False)
-        self._ppo = ppo = settings.ppo
+        self._settings, ppo = settings, settings.ppo
         self.simulator = make_simulator(settings, Purpose.TRAINING)
         self.model = PPO(
             "MlpPolicy",
@@ -97,7 +97,8 @@ class FeedForwardLearner:
         return self.model.num_timesteps
 
     def learn(self, done: float, logger: Logger) -> float:
-        rate, noise = schedule(self._ppo, done)
+        rate, noise = schedule(self._settings.ppo, done)
+        self.simulator.open_boards = self._settings.open_boards(done)
         self.model.set_logger(logger)
         self.model.lr_schedule = lambda _: rate
         self._policy.log_std.data.fill_(math.log(noise))

@@ -49,6 +49,7 @@ class RecurrentLearner:
 
     def learn(self, done: float, logger: Logger) -> float:
         (rate, noise), ppo = schedule(self._ppo, done), self._ppo
+        self.simulator.open_boards = self._settings.open_boards(done)
         teacher = self._teacher if done < self._settings.imitation else None
         self._optimiser.param_groups[0]["lr"] = rate * (IMITATION_RATE if teacher else 1)
         first_state, advantages = self._state, self._roll_out(noise, teacher)

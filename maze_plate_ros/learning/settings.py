@@ -95,6 +95,10 @@ class Training(Document):
     def kind(self) -> PolicyKind:
         return FOLLOWING
 
+    def open_boards(self, done: float) -> int:
+        """How many of the training boards are in the mix when the share `done` of the budget is spent."""
+        return 1
+
     def with_options(self, rig: str | None, seed: int | None) -> "Training":
         """A copy with those that are given in place of the file's."""
         rigs = self.rigs.model_copy(update={"files": [rig]}) if rig else self.rigs
@@ -115,7 +119,6 @@ class MazeTraining(Training):
         return self
 
     def open_boards(self, done: float) -> int:
-        """How many of the training boards are in the mix when the share `done` of the budget is spent."""
         counts = [*(level.boards for level in self.curriculum), self.boards]
         return sum(sum(boards.values()) for boards in counts[: 1 + sum(done >= one.until for one in self.curriculum)])
 

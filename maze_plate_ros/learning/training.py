@@ -17,7 +17,7 @@ from maze_plate_ros.learning.learner import Learner
 from maze_plate_ros.learning.model import FeedForwardLearner
 from maze_plate_ros.learning.recurrent import RecurrentLearner
 from maze_plate_ros.learning.run_folder import RunFolder
-from maze_plate_ros.learning.settings import GridTraining, MazeTraining, RouteTraining, Training
+from maze_plate_ros.learning.settings import GridTraining, RouteTraining, Training
 from maze_plate_ros.learning.simulators import make_simulator
 from maze_plate_ros.sim.trial import run_trial
 from maze_plate_ros.tasks.following import Ending
@@ -51,6 +51,10 @@ class Update(NamedTuple):
     recent_success_rate: float
 
 
+def make_learner(settings: Training) -> Learner:
+    return RecurrentLearner(settings) if isinstance(settings, GridTraining) else FeedForwardLearner(settings)
+
+
 class Trainer:
     def __init__(self, settings: Training, folder: RunFolder, minutes: float | None = None) -> None:
         """`minutes` replaces the training file's budget. The budget covers set-up and earlier sittings."""
@@ -58,9 +62,7 @@ class Trainer:
         self._settings, self._folder = settings, folder
         self._samples = None if minutes else settings.samples
         self._seconds = 60 * (minutes or settings.minutes)
-        self.learner: Learner = (
-            RecurrentLearner(settings) if isinstance(settings, GridTraining) else FeedForwardLearner(settings)
-        )
+        self.learner = make_learner(settings)
         self.record = Record()
         self._validation = make_simulator(settings, Purpose.VALIDATION)
         alone = isinstance(settings, RouteTraining) and settings.board and next(settings.make_boards(Purpose.TRAINING))
@@ -82,8 +84,6 @@ class Trainer:
         if not learner.samples and isinstance(self._settings, RouteTraining) and self._settings.start_from:
             self._keep_if_best(logger)  # The run can then never end with a worse policy than it was given.
         while True:
-            if isinstance(self._settings, MazeTraining):
-                learner.simulator.open_boards = self._settings.open_boards(self.done)
             recent = learner.learn(self.done, logger)
             report(Update(self.done, learner.samples, recent))
             last = self.done >= 1 or interrupted()

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Point, Record
-from maze_plate_ros.board.board import Board
+from maze_plate_ros.arrays import Floats, Record
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.tasks.following import Ending
 
@@ -23,10 +22,6 @@ EVENTS = ("survival", "fall", "inverse_distance", "distance", "on_target", "comm
 
 HOLD = np.dtype([("balance", bool), *((name, float) for name in ("x", "y", "time", "outside_time", "roll", "pitch"))])
 """`x` and `y` are the target. `roll` and `pitch` are the last command, in shares of the limit."""
-
-
-def bare_plate(start: Point, target: Point) -> Board:
-    return Board("plate", (PLATE_M, PLATE_M), 0.002, np.zeros((0, 4)), start, (target,))
 
 
 @kernel

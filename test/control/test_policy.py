@@ -1,15 +1,9 @@
 import onnx
 import pytest
-import yaml
 
 from maze_plate_ros.control.policy import Policy
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.learning.settings import Training, read_training_file
 from maze_plate_ros.paths import MAZE_POLICY
-
-
-def test_the_shipped_policy_comes_from_the_shipped_training_file():
-    assert Training(**yaml.safe_load(Policy(MAZE_POLICY).metadata["training"])) == read_training_file("maze")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,9 @@ import pytest
 import torch
 from helpers import COMMAND, json_lines, maze_plate
 
-from maze_plate_ros.control.observation import CENTRE, SPREAD
+from maze_plate_ros.control.observation import CENTRE, RIG, SPREAD
 from maze_plate_ros.control.policy import Policy
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.learning.export import export_policy
 from maze_plate_ros.learning.run_folder import RunFolder
 from maze_plate_ros.learning.settings import read_training_file
 from maze_plate_ros.learning.training import Trainer
@@ -36,10 +35,12 @@ def test_a_short_run_learns_to_follow_routes(trainer):
 
 
 def test_the_onnx_file_acts_as_the_trained_policy(trainer, tmp_path):
-    export_policy(trainer.model.policy, tmp_path / "policy.onnx", {})
+    model = trainer.learner.model
+    trainer.learner.export(tmp_path / "policy.onnx", {})
     extreme = CENTRE + 5 * SPREAD * np.random.default_rng(0).normal(size=(500, len(CENTRE)))
-    observations = np.vstack([trainer.model.rollout_buffer.observations, extreme], dtype=np.float32)
-    expected, _ = trainer.model.predict(observations, deterministic=True)
+    observations = np.vstack([model.rollout_buffer.observations, extreme], dtype=np.float32)
+    observations[:, RIG:] = observations[0, RIG:]
+    expected, _ = model.predict(observations, deterministic=True)
     assert 0.05 < (np.abs(expected) == 1).mean() < 0.95
     np.testing.assert_allclose(Policy(tmp_path / "policy.onnx")(observations), expected, atol=1e-4)
 

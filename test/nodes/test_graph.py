@@ -162,9 +162,8 @@ def test_exit_on_finish_gives_the_runs_result(tmp_path):
     pit = "size: [0.1, 0.1]\nholes: [[0.015, 0.05, 0.014]]\nstart: [0.031, 0.05]\ngoal: [0.09, 0.05]\n"
     (tmp_path / "pit.yaml").write_text(pit)
     policy = onnx.load(MAZE_POLICY)
-    for constant in policy.graph.initializer:
-        if constant.name == "action_high":
-            constant.raw_data = np.float32(-0.9).tobytes()
+    (upper_limit,) = (each for each in policy.graph.initializer if each.name == policy.graph.node[-1].input[2])
+    upper_limit.raw_data = np.float32(-0.9).tobytes()
     (tmp_path / "backward.onnx").write_bytes(policy.SerializeToString())
     result = maze_plate(*words, "board:=pit.yaml", "policy:=backward.onnx", status=1, cwd=tmp_path)
     assert "fell into a hole" in result.stderr

@@ -1,0 +1,1 @@
+"""Studies: experiments that write a figure and its table."""

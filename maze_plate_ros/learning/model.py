@@ -47,7 +47,7 @@ class Normaliser(BaseFeaturesExtractor):
 class _HalfPrecision(torch.nn.Sequential):
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         with half_precision(wanted=True):
-            hidden: torch.Tensor = super().forward(features)
+            hidden: torch.Tensor = functools.reduce(lambda value, layer: layer(value), self, features)
         return hidden.float()
 
 

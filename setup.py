@@ -13,7 +13,14 @@ ROS_WHEELS = [
         for package in ("diagnostic-msgs", "geometry-msgs", "nav-msgs", "sensor-msgs", "std-srvs", "visualization-msgs")
     ),
 ]
-TRAIN = ["onnx>=1.16,<2", "scipy>=1.11,<2", "stable-baselines3>=2.4,<3", "tensorboard>=2.16,<3", "torch>=2.3,<3"]
+TRAIN = [
+    "matplotlib>=3.7,<4",
+    "onnx>=1.16,<2",
+    "scipy>=1.11,<2",
+    "stable-baselines3>=2.4,<3",
+    "tensorboard>=2.16,<3",
+    "torch>=2.3,<3",
+]
 
 setup(
     name=NAME,
@@ -77,6 +84,7 @@ setup(
         f"{NAME}.planner": [f"astar = {NAME}.planning.astar_planner:astar_planner"],
         f"{NAME}.strategy": [
             f"classical = {NAME}.control.classical:ClassicalStrategy",
+            f"end_to_end = {NAME}.control.end_to_end:EndToEndStrategy",
             f"hierarchical = {NAME}.control.hierarchical:HierarchicalStrategy",
         ],
     },

@@ -9,6 +9,7 @@ import typer
 
 from maze_plate_ros.cli.common import catching_signals, progress_bar
 from maze_plate_ros.cli.sim import LaunchArguments
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
 
 
@@ -32,6 +33,8 @@ def demo(
     check_video_name(video)
     own = [f"seed:={random.randrange(10**6)}", f"namespace:=demo_{os.getpid()}", "rviz:=false"]
     values = parse_arguments([*own, *(arguments or []), "autostart:=false", "exit_on_finish:=true"])
+    if values["task"].lower() != "maze":
+        raise InputError("the demo solves a maze. For the other tasks, use `maze-plate sim`.")
     print("Getting ready. The first run compiles for about half a minute.", flush=True)
     graph = sim_graph(values, sys.executable)
     os.environ.update(graph.environment)

@@ -29,8 +29,10 @@ class Observe(Enum):
 
 def evaluate(
     boards: Annotated[list[str] | None, typer.Argument(metavar="[BOARD]...", help="Boards in any format.")] = None,
-    suite: Annotated[str | None, typer.Option(help="maze (the default), loops, blocks, obstacles, labyrinth.")] = None,
-    strategy: Annotated[str, typer.Option(help="hierarchical or classical.")] = "hierarchical",
+    suite: Annotated[
+        str | None, typer.Option(help="maze (the default), loops, blocks, obstacles, labyrinth, balance, target.")
+    ] = None,
+    strategy: Annotated[str, typer.Option(help="hierarchical, end_to_end, classical or a plug-in.")] = "hierarchical",
     policy: Annotated[Path | None, typer.Option(help="An ONNX policy, or gains for classical.")] = None,
     planner: PlannerName = "astar",
     rig: RigName = "reference",

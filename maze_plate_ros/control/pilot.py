@@ -50,7 +50,7 @@ class Pilot:
         self._began = self._deadline = self._on_floor_at = 0.0
 
     def change_board(self, board: Board, strategy: Strategy) -> None:
-        """Walls have changed. A run goes on, with a new time limit once its route is known."""
+        """The walls or the strategy have changed. A run goes on, with a new time limit once its route is known."""
         self.board, self._strategy, self._steering, self.goal = board, strategy, False, None
 
     def set_route(self, points: Floats) -> None:
@@ -69,9 +69,10 @@ class Pilot:
             return "the ball is not in view"
         if self._seen - self._on_floor_at > IN_HOLE_S:
             return "the ball is in a hole; put it back"
-        if not self.goal:
-            return "there is no route to follow"
-        done = self.phase == Phase.SOLVED and at_goal(self.board, [self.goal], self._position)
+        return self._why_not_from(self._position, self.goal) if self.goal else "there is no route to follow"
+
+    def _why_not_from(self, position: Point, goal: Point) -> str | None:
+        done = self.phase == Phase.SOLVED and at_goal(self.board, [goal], position)
         return "the ball is at the goal; put it back" if done else None
 
     def start(self, now: float) -> str | None:
@@ -102,12 +103,9 @@ class Pilot:
         if self.must_level(now) or not usable or not self.goal:
             return LEVEL
         self.elapsed_s = ball.time - self._began
-        if at_goal(self.board, [self.goal], ball.position, GOAL_MARGIN_M):
-            return self.end(Outcome.SOLVED.value, f"solved in {self.elapsed_s:.2f} s")
-        if ball.time - self._on_floor_at > IN_HOLE_S:
-            return self.end(Outcome.HOLE.value, FELL)
-        if ball.time > self._deadline:
-            return self.end(Outcome.TIMEOUT.value, f"out of time after {self.elapsed_s:.0f} s")
+        self._judge(ball, self.goal)
+        if self.phase != Phase.RUNNING:
+            return LEVEL
         if not self._steering:
             self._strategy.begin(ball)
             self._steering = True
@@ -117,6 +115,15 @@ class Pilot:
         limit = self._max_tilt
         self.tilt = min(max(roll, -limit), limit), min(max(pitch, -limit), limit)
         return self.tilt
+
+    def _judge(self, ball: BallState, goal: Point) -> None:
+        """End the run if the task's rules say so."""
+        if at_goal(self.board, [goal], ball.position, GOAL_MARGIN_M):
+            self.end(Outcome.SOLVED.value, f"solved in {self.elapsed_s:.2f} s")
+        elif ball.time - self._on_floor_at > IN_HOLE_S:
+            self.end(Outcome.HOLE.value, FELL)
+        elif ball.time > self._deadline:
+            self.end(Outcome.TIMEOUT.value, f"out of time after {self.elapsed_s:.0f} s")
 
     def must_level(self, now: float) -> bool:
         """Whether the plate should be level now. Call it between frames too: it is what notices silence."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Image
+from maze_plate_ros.arrays import Floats, Image, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import polyline_length
 from maze_plate_ros.board.reading import format_point
 from maze_plate_ros.control.estimator import BallState, Estimator
-from maze_plate_ros.control.pilot import LEVEL, Phase, Pilot
+from maze_plate_ros.control.hold_pilot import make_pilot
+from maze_plate_ros.control.pilot import LEVEL, Phase
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.evaluation.setup import Setup
 from maze_plate_ros.mapping.mapper import Mapper, Sight
@@ -22,6 +23,7 @@ from maze_plate_ros.planning.route import make_planner
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import Truth, World
+from maze_plate_ros.tasks.bare_plate import BarePlate, HoldReferee
 from maze_plate_ros.tasks.maze import Outcome, Referee
 
 SCAN_TRIES = 3
@@ -37,6 +39,8 @@ class Episode:
     trace: list[Truth]
     """A row a control step, from the start to the moment that ended the run."""
     tracking_errors_m: list[float]
+    commands: list[Tilt]
+    """The answer to each frame in which the ball was found."""
 
 
 class _Senses:
@@ -75,32 +79,39 @@ def run_episode(board: Board, setup: Setup, rng: np.random.Generator, watch: Wat
 
 def rehearse(board: Board, setup: Setup) -> None:
     """Run a few frames, so that every kernel of the loop is compiled and cached."""
-    _run(board, replace(setup, scan=True), np.random.default_rng(0), None, 0.2)
+    plain = setup if setup.scan or isinstance(board, BarePlate) else replace(setup, strategy="classical", policy=None)
+    _run(board, setup, np.random.default_rng(0), None, 0.2)
+    if plain is not setup:  # The scan that checks the board. A policy for one board would refuse its result.
+        _run(board, replace(plain, scan=True), np.random.default_rng(0), None, 0.0)
 
 
 def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None, cut_off_s: float) -> Episode:
     rig = Rig(setup.rig, board.size)
     planner = make_planner(setup.planner, board, rig.ball_radius_m)
     length_m = polyline_length(planner.plan(*board.ends()).points if board.line is None else board.line)
-    senses, referee = _Senses(board, rig, setup.from_camera, rng), Referee(board, length_m)
+    senses = _Senses(board, rig, setup.from_camera, rng)
+    referee = HoldReferee(board, board.goals[0]) if isinstance(board, BarePlate) else Referee(board, length_m)
     with closing(World(board, rig)) as world:
         world.reset(rng)
+        if isinstance(board, BarePlate):
+            world.place_ball(board.ends()[0], board.push)
         if setup.scan:
             mapper = Mapper(rig, goal=format_point(board.goals[0]))
             senses.read_board(mapper, world.truth)
             if not mapper.board:
-                return Episode(Outcome.UNREADABLE, 0.0, length_m, [world.truth], [])
+                return Episode(Outcome.UNREADABLE, 0.0, length_m, [world.truth], [], [])
             board, planner = mapper.board, make_planner(setup.planner, mapper.board, rig.ball_radius_m)
         navigator = Navigator(planner, board.goals, rig.ball_radius_m)
-        pilot = Pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
-        trace, outcome = [world.truth], None
+        pilot = make_pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
+        trace, commands, outcome = [world.truth], [], None
         while outcome is None and world.truth.time < cut_off_s:
             truth = world.truth
             image = senses.camera.render(truth) if setup.from_camera or watch else None
             if ball := senses.sense(truth, image):
                 if navigator.update(ball.position):
                     pilot.set_route(navigator.points)
-                world.command(truth.time, pilot.answer(ball, truth.time))
+                commands.append(pilot.answer(ball, truth.time))
+                world.command(truth.time, commands[-1])
                 if pilot.phase == Phase.IDLE:
                     pilot.start(truth.time)
             elif pilot.must_level(truth.time):
@@ -111,4 +122,4 @@ def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | 
                 if outcome := referee.judge(*truth[:4]):
                     break
             trace.append(truth)
-    return Episode(outcome or Outcome.TIMEOUT, trace[-1].time, length_m, trace, senses.errors_m)
+    return Episode(outcome or Outcome.TIMEOUT, trace[-1].time, length_m, trace, senses.errors_m, commands)

@@ -69,4 +69,6 @@ def _run_job(job: Job, setup: Setup, traces: Path | None, watch: Watcher | None 
         if job.fixed_board is None:
             write_board(board, path.with_suffix(".yaml"))
     errors, speed = episode.tracking_errors_m, episode.route_length_m / max(episode.time_s, 1e-9)
-    return Score(job.label, episode.outcome.value, episode.time_s, speed, len(errors), sum(e * e for e in errors))
+    changes = np.hypot(*np.diff(np.reshape(episode.commands, (-1, 2)), axis=0).T)
+    sums = (len(errors), sum(e * e for e in errors), len(changes), float(changes.sum()))
+    return Score(job.label, episode.outcome.value, episode.time_s, speed, *sums)

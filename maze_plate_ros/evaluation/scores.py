@@ -21,12 +21,16 @@ class Score(NamedTuple):
     speed_mps: float
     tracked_frames: int = 0
     squared_error_m2: float = 0.0
+    steps: int = 0
+    command_change_rad: float = 0.0
+    """Summed over the steps."""
 
 
 def summarise(scores: Sequence[Score]) -> dict[str, Any]:
     """Times and speeds are means over solved runs, or None without one. Intervals are at 95%."""
     solved = [score for score in scores if score.outcome == Outcome.SOLVED.value]
     speeds, frames = [score.speed_mps for score in solved], sum(score.tracked_frames for score in scores)
+    steps, change = sum(score.steps for score in scores), sum(score.command_change_rad for score in scores)
     return {
         "episodes": len(scores),
         "success_rate": len(solved) / len(scores),
@@ -35,6 +39,7 @@ def summarise(scores: Sequence[Score]) -> dict[str, Any]:
         "mean_speed_mps": statistics.fmean(speeds) if solved else None,
         "speed_margin_mps": Z_95 * statistics.stdev(speeds) / math.sqrt(len(speeds)) if len(speeds) > 1 else None,
         "tracking_rms_m": math.sqrt(sum(score.squared_error_m2 for score in scores) / frames) if frames else None,
+        "mean_command_change_deg": math.degrees(change / steps) if steps else None,
         "failures": dict(Counter(score.outcome for score in scores if score.outcome != Outcome.SOLVED.value)),
     }
 

@@ -9,6 +9,7 @@ from maze_plate_ros.errors import InputError
 from maze_plate_ros.planning.route import PlanningError, make_planner
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
+from maze_plate_ros.tasks.bare_plate import BarePlate
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Setup:
 
 def check_setup(board: Board, setup: Setup, needs_route: bool = True) -> None:
     """Raise the `InputError` that a run would meet, before any work is done."""
+    if setup.scan and isinstance(board, BarePlate):
+        raise InputError(f"the task {board.task} runs on a bare plate, so there is no board to read from the camera.")
     rig = Rig(setup.rig, board.size)
     try:
         planner = make_planner(setup.planner, board, rig.ball_radius_m)

@@ -20,6 +20,7 @@ from maze_plate_ros.nodes.boards import mounted_board
 from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, BOARD_ARGUMENTS
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
+from maze_plate_ros.tasks.bare_plate import board_for_task
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 STREAM = QoSProfile(depth=2)
@@ -56,9 +57,9 @@ class PlateNode(Node):
         self.create_timer(1.0, self._publish_status)
         self.rig_file = read_rig_file(self.argument("rig"))
 
-    def argument(self, name: str, default: Any = None) -> Any:
+    def argument(self, name: str, default: Any = None, read_only: bool = True) -> Any:
         """Declare the parameter that a launch argument sets, and return its value."""
-        descriptor = ParameterDescriptor(description=ALL_ARGUMENTS[name].help, read_only=True)
+        descriptor = ParameterDescriptor(description=ALL_ARGUMENTS[name].help, read_only=read_only)
         return self.declare_parameter(
             name, ALL_ARGUMENTS[name].default if default is None else default, descriptor
         ).value
@@ -107,6 +108,7 @@ class BoardFollower(PlateNode):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self._task = self.argument("task")
         self.create_subscription(String, "board/description", self._on_description, LATCHED)
 
     def use_board(self, board: Board, rig: Rig) -> None:
@@ -114,7 +116,7 @@ class BoardFollower(PlateNode):
 
     def _on_description(self, message: String) -> None:
         try:
-            board = parse_board_file(message.data, "board/description")
+            board = board_for_task(parse_board_file(message.data, "board/description"), self._task)
         except InputError as error:
             self.report(ERROR, str(error))
         else:

@@ -7,16 +7,21 @@ import numpy as np
 
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M
-from maze_plate_ros.board.reading import parse_marks, parse_size, read_or_generate
-from maze_plate_ros.nodes.graph import CAMERA_BOARD
+from maze_plate_ros.board.reading import parse_marks, parse_size, read_or_generate, with_marks
+from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, CAMERA_BOARD
 from maze_plate_ros.rig.rig_file import RigFile
+from maze_plate_ros.tasks.bare_plate import PLATE, BarePlate, board_for_task
+from maze_plate_ros.tasks.holding import HOLDING_TASKS
 
 USUAL_SIZE_M = (0.2, 0.2)
 
 
 def named_board(values: Mapping[str, Any]) -> Board:
     marks = parse_marks(values["start"], values["goal"], values["wall"])
-    return read_or_generate(values["board"], int(values["seed"]), marks)
+    task, seed = values["task"], int(values["seed"])
+    if task in HOLDING_TASKS and values["board"] in (PLATE, ALL_ARGUMENTS["board"].default):
+        return with_marks(BarePlate.drawn(task, seed), marks)
+    return board_for_task(read_or_generate(values["board"], seed, marks), task)
 
 
 def simulated_board(values: Mapping[str, Any]) -> Board:

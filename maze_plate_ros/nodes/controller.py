@@ -1,7 +1,6 @@
 """Answers each ball state with a tilt, and owns the run: start, stop, reset and its result."""
 
 import math
-from pathlib import Path as FilePath
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -14,13 +13,15 @@ from std_srvs.srv import Trigger
 
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.control.estimator import BallState
+from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import LEVEL, LOST_S, Phase, Pilot
-from maze_plate_ros.control.strategy import make_strategy
+from maze_plate_ros.control.strategy import Strategy
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.evaluation.attempts import attempts_path, log_attempt
 from maze_plate_ros.evaluation.scores import Score, summarise
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, STREAM, WARN, BoardFollower
+from maze_plate_ros.nodes.strategy_choice import Choice, StrategyChoice
 from maze_plate_ros.rig.rig import Rig
 
 WATCH_S = 0.05
@@ -34,10 +35,11 @@ ARMING_S = 1.0
 class ControllerNode(BoardFollower):
     def __init__(self) -> None:
         super().__init__("controller")
-        self._strategy, policy = self.argument("strategy"), self.argument("policy")
-        self._policy = FilePath(policy).expanduser() if policy else None
+        self._mounted: tuple[Board, Rig] | None = None
+        self._unsuited = ""
         self._autostart, self._exit_on_finish = (self.argument(n, False) for n in ("autostart", "exit_on_finish"))
         self._hardware = self.on_hardware()
+        self._choice = StrategyChoice(self, self._switch)
         self._objection: str | None = None
         self._pilot: Pilot | None = None
         self._route: Floats = np.zeros((0, 2))
@@ -66,14 +68,29 @@ class ControllerNode(BoardFollower):
         self.create_timer(WATCH_S, self._watch)
 
     def use_board(self, board: Board, rig: Rig) -> None:
-        strategy = make_strategy(self._strategy, board, rig, self._policy)
-        resting = BallState(0.0, (0.0, 0.0), (0.0, 0.0))
-        strategy.begin(resting)
-        strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
+        self._mounted = board, rig
+        try:
+            self._steer_with(self._choice.current.made_for(board, rig), board, rig)
+        except InputError as error:
+            self._unsuited = str(error)
+            self.report(ERROR, self._unsuited)
+            if self._pilot:
+                self._pilot.end("unsuited_strategy", self._unsuited)
+
+    def _switch(self, choice: Choice) -> None:
+        if not self._mounted:
+            raise InputError("there is no board yet.")
+        if self._arming or (self._pilot and self._pilot.phase == Phase.RUNNING):
+            raise InputError("a run is on; stop it first.")
+        self._steer_with(choice.made_for(*self._mounted), *self._mounted)
+
+    def _steer_with(self, strategy: Strategy, board: Board, rig: Rig) -> None:
+        self._unsuited = ""
         if self._pilot and board.is_version_of(self._pilot.board):
             self._pilot.change_board(board, strategy)
         else:
-            self._pilot = Pilot(board, rig, strategy, HARDWARE_LOST_S if self._hardware else LOST_S)
+            lost_s = HARDWARE_LOST_S if self._hardware else LOST_S
+            self._pilot = make_pilot(board, rig, strategy, lost_s, self._exit_on_finish)
             self._was_running = False
         self._pilot.set_route(self._route)
 
@@ -110,8 +127,8 @@ class ControllerNode(BoardFollower):
         self._objection = message.data
 
     def _why_not_ready(self, now: float) -> str | None:
-        if self._objection:
-            return self._objection
+        if refusal := self._objection or self._unsuited:
+            return refusal
         if not self._pilot:
             return "there is no board yet"
         unchecked = self._objection is None and self.count_publishers("board/objection")
@@ -136,8 +153,8 @@ class ControllerNode(BoardFollower):
         if self._phase.data != pilot.phase.value:
             self._phase.data = pilot.phase.value
             self._phases.publish(self._phase)
-        if self._objection and pilot.phase != Phase.RUNNING:
-            self.report(ERROR, f"cannot start: {self._objection}")
+        if (refusal := self._objection or self._unsuited) and pilot.phase != Phase.RUNNING:
+            self.report(ERROR, f"cannot start: {refusal}")
         elif pilot.phase == Phase.RUNNING and level:
             self.report(WARN, "levelling: the ball's state is stale")
         else:

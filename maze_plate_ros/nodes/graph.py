@@ -17,7 +17,7 @@ from maze_plate_ros.paths import CONFIG
 
 PACKAGE = "maze_plate_ros"
 CAMERA_BOARD = "camera"
-BOARD_ARGUMENTS = ("board", "start", "goal", "wall", "seed")
+BOARD_ARGUMENTS = ("task", "board", "start", "goal", "wall", "seed")
 _SIZED = (*BOARD_ARGUMENTS, "size")
 _PERCEIVED = (*_SIZED, "check_board", "ball_at", "hardware")
 BOOLEAN = ("true", "false")
@@ -37,8 +37,8 @@ SIM_ARGUMENTS = {
     "start": Argument("", "The start cell of a grid, as column,row"),
     "goal": Argument("", "The goal cell of a grid, as column,row; with board:=camera, also x,y in metres"),
     "wall": Argument("", "The value that means a wall in a 0/1 table"),
-    "task": Argument("maze", "What the plate does", ("maze",)),
-    "strategy": Argument("hierarchical", "How the ball is steered: hierarchical or classical"),
+    "task": Argument("maze", "What the plate does", ("balance", "target", "maze")),
+    "strategy": Argument("hierarchical", "How the ball is steered: hierarchical, end_to_end, classical or a plug-in"),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
     "planner": Argument("astar", "The route planner"),
     "rig": Argument("reference", "reference, budget or a rig file"),
@@ -147,8 +147,8 @@ def _ours(values: Mapping[str, Value], executable: str, *names: str) -> NodeSpec
 def _graph(values: Mapping[str, Value], sources: list[NodeSpec]) -> Graph:
     nodes = [
         *sources,
-        _ours(values, "planner", "planner"),
-        _ours(values, "controller", "strategy", "policy", "autostart", "exit_on_finish", "hardware"),
+        _ours(values, "planner", "task", "planner"),
+        _ours(values, "controller", "task", "strategy", "policy", "autostart", "exit_on_finish", "hardware"),
     ]
     own_tf = (("/tf", "tf"), ("/tf_static", "tf_static"))
     state = {"robot_description": values["robot_description"]}

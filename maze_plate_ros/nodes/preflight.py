@@ -21,8 +21,14 @@ def check(values: dict[str, Any]) -> dict[str, str]:
     from maze_plate_ros.evaluation.setup import Setup
     from maze_plate_ros.rig.rig_file import hardware_rig, read_rig_file
 
+    if not values["board"] and values["task"] != "maze":
+        raise InputError("give board:=plate for a bare 200 mm plate, or a board file with no walls for another size.")
     if not values["board"]:
         raise InputError("name the board that is on the plate, as in board:=maze.yaml, or use board:=camera.")
+    if values["task"] != "maze" and values["board"] == CAMERA_BOARD:
+        raise InputError(
+            f"task:={values['task']} runs on a bare plate, so there is no board to read. Use board:=plate."
+        )
     if values["ball_at"]:
         parse_point("ball_at", values["ball_at"])
     rig_name = hardware_rig(values["rig"]) if values["hardware"] else values["rig"]

@@ -64,8 +64,8 @@ class HoldReferee:
         self._hold["balance"] = board.task == BALANCE
         self._hold["x"], self._hold["y"] = board.target_for(goal)
 
-    def judge(self, elapsed_s: float, x: float, y: float, z: float = 0.0) -> Outcome | None:
+    def judge(self, elapsed_s: float, x: float, y: float, z: float = 0.0, timed: bool = True) -> Outcome | None:
         """The outcome, if the run ends here. `z` is the ball's height over the floor."""
         if z > MAX_LIFT_M:
             return Outcome.LIFTED
-        return _OUTCOMES.get(Ending(judge_hold(self._hold, self._size, elapsed_s, x, y)))
+        return _OUTCOMES.get(Ending(judge_hold(self._hold, self._size, elapsed_s, x, y, timed)))

@@ -38,7 +38,7 @@ def begin_hold(hold: Record, ball: Record, balance: bool, size: Floats, draws: F
 
 
 @kernel
-def judge_hold(hold: Record, size: Floats, time: float, x: float, y: float) -> int:
+def judge_hold(hold: Record, size: Floats, time: float, x: float, y: float, timed: bool) -> int:
     """The `Ending` of a run whose ball is truly here."""
     if not (0 <= x <= size[0] and 0 <= y <= size[1]):
         return Ending.FELL.value
@@ -46,7 +46,7 @@ def judge_hold(hold: Record, size: Floats, time: float, x: float, y: float) -> i
         return Ending.ARRIVED.value if time >= BALANCE_S else Ending.RUNNING.value
     if math.hypot(x - hold["x"], y - hold["y"]) > TARGET_M:
         hold["outside_time"] = time
-    if time > TARGET_LIMIT_S:
+    if timed and time > TARGET_LIMIT_S:
         return Ending.TIMEOUT.value
     return Ending.ARRIVED.value if time - hold["outside_time"] >= TARGET_HOLD_S else Ending.RUNNING.value
 
@@ -56,7 +56,7 @@ def measure_hold(
     events: Floats, hold: Record, size: Floats, ball: Record, time: float, roll: float, pitch: float
 ) -> int:
     """Fill `events` for the step that ends at `time` with the true `ball`, and return its `Ending`."""
-    ending = judge_hold(hold, size, time, ball["x"], ball["y"])
+    ending = judge_hold(hold, size, time, ball["x"], ball["y"], True)
     dt, distance = time - hold["time"], math.hypot(ball["x"] - hold["x"], ball["y"] - hold["y"])
     events[1] = ending == Ending.FELL.value
     events[0] = dt * (1 - events[1])

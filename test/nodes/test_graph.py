@@ -16,6 +16,8 @@ import yaml
 from geometry_msgs.msg import PoseStamped
 from helpers import COMMAND, RADIUS, maze_plate, with_wall
 from nav_msgs.srv import GetPlan
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from ros_client import LATCHES, STREAMS, Client, new_namespace, pose
 from std_msgs.msg import String
 
@@ -126,6 +128,35 @@ def test_autostart_follows_a_new_goal(launch):
         client.until(lambda: client.status("controller").startswith("solved"))
         client.goals.publish(pose(0.07, 0.01))
         client.until(lambda: client.near((0.07, 0.01)))
+
+
+def test_the_strategy_is_switched_between_runs_and_not_during_one(launch):
+    with launch("autostart:=false", "strategy:=classical") as (client, _):
+
+        def choose(**values):
+            parameters = [Parameter(name, value=value).to_parameter_msg() for name, value in values.items()]
+            request = SetParameters.Request(parameters=parameters)
+            return client.call("controller/set_parameters", request, SetParameters).results[0]
+
+        client.until(lambda: client.status("controller") == "waiting for start")
+        assert "Did you mean 'classical'" in choose(strategy="clasical").reason
+        assert "gains file" in choose(policy=str(MAZE_POLICY)).reason
+        assert choose(strategy="hierarchical").successful
+        assert choose(policy=str(MAZE_POLICY)).successful  # Only the new strategy reads this file.
+        client.goals.publish(pose(0.01, 0.05))
+        client.until(lambda: np.allclose(messages.points_of(client.seen["plan"][-1])[-1], (0.01, 0.05)))
+        client.until(lambda: client.call("start").success)
+        assert "stop it first" in choose(policy="").reason
+        client.until(lambda: client.status("controller").startswith("solved"))
+
+
+def test_the_target_task_follows_goal_pose_live(launch):
+    with launch("task:=target", "board:=plate") as (client, _):
+        client.until(client.tilting)
+        for goal in [(0.05, 0.15), (0.08, 0.12)]:
+            client.goals.publish(pose(*goal))
+            client.until(lambda goal=goal: client.near(goal, 0.003))
+        client.until(lambda: client.status("controller") == "holding the target")
 
 
 def test_the_plate_levels_when_perception_freezes(launch):

@@ -135,8 +135,8 @@ def _explain(error: ValidationError, model: type[Settings]) -> str:
     if location == ("format",):
         return f"format {fault['input']!r} is not one that this version reads. Upgrade maze_plate_ros."
     if fault["type"] == "extra_forbidden":
-        for part in location[:-1]:
-            annotation: Any = model.model_fields[str(part)].annotation
+        for part in (part for part in location[:-1] if isinstance(part, str)):
+            annotation: Any = model.model_fields[part].annotation
             model = (get_args(annotation) or [annotation])[0]
         return str(unknown_name("setting", str(location[-1]), model.model_fields))
     where = ", ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in location)

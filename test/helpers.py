@@ -12,6 +12,7 @@ from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
 
 RADIUS = 0.006
+RELEASED_RUN = Path(__file__).parent / "data" / "release_0_1"
 COMMAND = str(Path(sys.executable).with_name("maze-plate"))
 
 

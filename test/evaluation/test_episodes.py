@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import open_board, rig_for
+from helpers import RELEASED_RUN, open_board, rig_for
 from scipy.stats import binomtest
 
 from maze_plate_ros.board.generators import generate
@@ -47,7 +47,7 @@ def test_the_policy_steers_round_holes():
 def test_with_every_frame_lost_the_plate_never_moves():
     board = generate("maze", 0, (3, 3))
     blind = rig_for(board, camera={"frame_hz": 15, "lost_frames": 1.0})
-    episode = run_episode(board, Setup(blind.file), np.random.default_rng(0))
+    episode = run_episode(board, Setup(blind.file, "classical"), np.random.default_rng(0))
     assert episode.outcome == Outcome.TIMEOUT
     assert np.abs(np.array(episode.trace)[:, 4:6]).max() < 1e-6
 
@@ -74,5 +74,6 @@ def test_the_interval_is_wilsons(solved):
 def test_a_ball_that_sticks_is_freed(strategy):
     board = open_board(size=(0.1, 0.1), start=(0.03, 0.05), goal=(0.055, 0.05))
     sticky = rig_for(board, ball={"breakaway_deg": 8.5, "rolling_resistance": 0.1})
-    episode = run_episode(board, Setup(sticky.file, strategy, from_camera=False), np.random.default_rng(0))
+    policy = RELEASED_RUN / "policy.onnx" if strategy == "hierarchical" else None  # It takes any rig.
+    episode = run_episode(board, Setup(sticky.file, strategy, policy, from_camera=False), np.random.default_rng(0))
     assert episode.outcome == Outcome.SOLVED

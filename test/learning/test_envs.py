@@ -53,7 +53,7 @@ def test_the_classic_three_rewards_add_up_to_the_route_and_its_waypoints():
             totals[term] += reward
     assert totals["waypoint"] == pytest.approx(totals["progress"] / 0.02, abs=1)
     assert totals["route_time"] == pytest.approx(totals["time"] / totals["progress"], rel=0.03)
-    assert totals["waypoint_velocity"] == pytest.approx(totals["progress"], rel=0.3)
+    assert 0.5 < totals["waypoint_velocity"] / totals["progress"] < 1  # The ball cuts the corners.
 
 
 @pytest.mark.parametrize("name", IDS)

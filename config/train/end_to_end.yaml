@@ -1,8 +1,8 @@
 # The shipped policy of the `end_to_end` strategy. It imitates the shipped maze policy, then goes on with PPO.
 format: 1
 strategy: end_to_end
-samples: 30000000
-imitation: 0.4
+samples: 9000000
+imitation: 0.65
 curriculum:
   - {boards: {blocks: 200}, side: 3, until: 0.05}
 boards:

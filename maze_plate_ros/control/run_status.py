@@ -22,6 +22,7 @@ class RunStatus(Document):
     elapsed_s: float = 0.0
     """Once the run has ended."""
     length_m: float = 0.0
+    task: str = "maze"
     strategy: str = ""
     policy: str = ""
     """The policy or gains file, or empty for a strategy that has none."""

@@ -23,6 +23,10 @@ class Arming:
         self.refused = False
         """Whether the driver itself turned down the last request."""
 
+    @property
+    def under_way(self) -> bool:
+        return self._pending is not None
+
     async def arm(self) -> str | None:
         """Arm the driver, or say why not."""
         asked, self.refused = self._node.now(), False

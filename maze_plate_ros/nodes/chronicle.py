@@ -20,10 +20,11 @@ class Chronicle:
         self._setup: dict[str, str] = {}
         self._told: object = None
 
-    def note_strategy(self, name: str, file: Path | None) -> None:
+    def note_setup(self, task: str, strategy: str, file: Path | None) -> None:
         shipped = file is not None and file.is_relative_to(DATA)
         policy = "" if not file else SHIPPED + file.name if shipped else str(file)
-        self._setup = {"strategy": name, "policy": policy, "policy_sha256": file_digest(file) if file else ""}
+        digest = file_digest(file) if file else ""
+        self._setup = {"task": task, "strategy": strategy, "policy": policy, "policy_sha256": digest}
         self._told = None
 
     def tell(self, pilot: Pilot, reason: str, by_hand: bool = False) -> None:

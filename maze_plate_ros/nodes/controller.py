@@ -1,29 +1,26 @@
 """Answers each ball state with a tilt, and owns the run: start, stop, reset and steering by hand."""
 
 import math
-from pathlib import Path as FilePath
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry, Path
-from rcl_interfaces.msg import SetParametersResult
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState, Joy
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from maze_plate_ros.arrays import Floats, Tilt
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.control.estimator import BallState
+from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import LEVEL, LOST_S, Phase, Pilot
 from maze_plate_ros.control.stick import Stick
-from maze_plate_ros.control.strategy import Strategy, make_strategy
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.arming import Arming
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, STREAM, WARN, BoardFollower
 from maze_plate_ros.nodes.chronicle import Chronicle
+from maze_plate_ros.nodes.strategy_choice import Choice, StrategyChoice
 from maze_plate_ros.rig.rig import Rig
 
 WATCH_S = 0.05
@@ -39,8 +36,9 @@ RECORDER_S = 20.0
 class ControllerNode(BoardFollower):
     def __init__(self) -> None:
         super().__init__("controller")
-        self._strategy, policy = self.argument("strategy", read_only=False), self.argument("policy")
-        self._policies = {self._strategy: FilePath(policy).expanduser()} if policy else {}
+        self._choice = StrategyChoice(self, self._switch)
+        self._mounted: tuple[Board, Rig] | None = None
+        self._unsuited = ""
         self._autostart, self._exit_on_finish = (self.argument(n, False) for n in ("autostart", "exit_on_finish"))
         self._recorder_due = self.now() + RECORDER_S if self.argument("record") else 0.0
         self._hardware = self.on_hardware()
@@ -65,17 +63,17 @@ class ControllerNode(BoardFollower):
         self.create_service(Trigger, "start", self._on_start, callback_group=awaited)
         self.create_service(Trigger, "stop", self._on_stop)
         self.create_service(Trigger, "reset", self._on_reset)
-        self.add_on_set_parameters_callback(self._on_parameters)
         self.create_timer(WATCH_S, self._watch)
 
     def use_board(self, board: Board, rig: Rig) -> None:
-        self._rig, strategy = rig, self._make_strategy(self._strategy, board, rig)
-        if self._pilot and board.is_version_of(self._pilot.board):
-            self._pilot.change_board(board, strategy)
-        else:
-            self._end_run()
-            self._pilot = Pilot(board, rig, strategy, HARDWARE_LOST_S if self._hardware else LOST_S)
-        self._pilot.set_route(self._route)
+        self._mounted = board, rig
+        try:
+            self._steer_with(self._choice.current, board, rig)
+        except InputError as error:
+            self._unsuited = str(error)
+            self.report(ERROR, self._unsuited)
+            if self._pilot:
+                self._pilot.end("unsuited_strategy", self._unsuited)
 
     def figures(self) -> dict[str, str]:
         return self._chronicle.figures(self._pilot)
@@ -83,31 +81,23 @@ class ControllerNode(BoardFollower):
     def before_exit(self) -> None:
         self._on_stop(Trigger.Request(), Trigger.Response())
 
-    def _make_strategy(self, name: str, board: Board, rig: Rig) -> Strategy:
-        """The `policy` argument belongs to the strategy that was launched with it."""
-        strategy, resting = (
-            make_strategy(name, board, rig, self._policies.get(name)),
-            BallState(0.0, (0.0, 0.0), (0.0, 0.0)),
-        )
-        strategy.begin(resting)
-        strategy.steer(resting)  # Loads the kernels now rather than in the first frame of the run.
-        self._strategy = name
-        self._chronicle.note_strategy(name, getattr(strategy, "file", self._policies.get(name)))
-        return strategy
+    def _switch(self, choice: Choice) -> None:
+        if not self._mounted:
+            raise InputError("there is no board yet.")
+        if self._arming.under_way or (self._pilot and self._pilot.phase == Phase.RUNNING):
+            raise InputError("a run is on; stop it first.")
+        self._steer_with(choice, *self._mounted)
 
-    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
-        pilot = self._pilot
-        try:
-            for name in (parameter.value for parameter in parameters if parameter.name == "strategy"):
-                if not pilot or pilot.phase == Phase.RUNNING or self._by_hand:
-                    raise InputError(
-                        "the strategy can only be switched between runs." if pilot else "there is no board yet."
-                    )
-                pilot.change_board(pilot.board, self._make_strategy(str(name), pilot.board, self._rig))
-                pilot.set_route(self._route)
-        except InputError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        return SetParametersResult(successful=True)
+    def _steer_with(self, choice: Choice, board: Board, rig: Rig) -> None:
+        strategy, self._unsuited = choice.made_for(board, rig), ""
+        if self._pilot and board.is_version_of(self._pilot.board):
+            self._pilot.change_board(board, strategy)
+        else:
+            self._end_run()
+            lost_s = HARDWARE_LOST_S if self._hardware else LOST_S
+            self._pilot = make_pilot(board, rig, strategy, lost_s, self._exit_on_finish)
+        self._chronicle.note_setup(self._task, choice.strategy, getattr(strategy, "file", None))
+        self._pilot.set_route(self._route)
 
     def _send(self, tilt: Tilt) -> None:
         self._commands.publish(messages.tilt_message(self.get_clock().now().to_msg(), tilt))
@@ -194,8 +184,8 @@ class ControllerNode(BoardFollower):
     def _tell(self, pilot: Pilot, levelled: bool) -> None:
         if self._by_hand:
             level, words = OK, "steering by hand"
-        elif self._objection and pilot.phase != Phase.RUNNING:
-            level, words = ERROR, f"cannot start: {self._objection}"
+        elif (refusal := self._objection or self._unsuited) and pilot.phase != Phase.RUNNING:
+            level, words = ERROR, f"cannot start: {refusal}"
         elif pilot.phase == Phase.RUNNING and levelled:
             level, words = WARN, "levelling: the ball's state is stale"
         else:
@@ -217,8 +207,8 @@ class ControllerNode(BoardFollower):
             self._note_ending(pilot, self.now())
 
     def _why_not_ready(self, now: float) -> str | None:
-        if self._objection or not self._pilot:
-            return self._objection or "there is no board yet"
+        if (refusal := self._objection or self._unsuited) or not self._pilot:
+            return refusal or "there is no board yet"
         if self._by_hand or self._taking_over:
             return "someone is steering by hand"
         if now < self._recorder_due and ("recorder", self.get_namespace()) not in self.get_node_names_and_namespaces():

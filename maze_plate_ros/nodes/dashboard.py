@@ -13,7 +13,7 @@ from aiohttp import web
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PointStamped
 from nav_msgs.msg import Odometry
-from rcl_interfaces.srv import SetParameters
+from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.client import Client
 from rclpy.parameter import Parameter
 from rclpy.subscription import Subscription
@@ -46,7 +46,10 @@ class DashboardNode(Onlooker):
         super().__init__("dashboard")
         self.picture, self.viewers, self._readings = b"", 0, Readings()
         self._hardware, self._pictures = self.on_hardware(), list[Subscription]()
+        self._policies = {self.argument("strategy"): self.argument("policy")}
+        self._new_boards_fit = self.argument("task") == "maze" and not self._hardware
         self._facts = {
+            "new_boards": self._new_boards_fit,
             "simulated": not self._hardware,
             "rig": self.rig_file.name,
             "max_tilt_deg": self.rig_file.urdf.max_tilt_deg,
@@ -61,7 +64,7 @@ class DashboardNode(Onlooker):
         }
         self._new_boards = self.create_publisher(String, "sim/new_board", 1)
         self._calls = {name: self.create_client(Trigger, service) for name, service in SERVICES.items()}
-        self._settings = self.create_client(SetParameters, "controller/set_parameters")
+        self._settings = self.create_client(SetParametersAtomically, "controller/set_parameters_atomically")
         self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
         self.create_subscription(JointState, "plate/command", self._on_command, NEWEST)
         self.create_subscription(String, "run/status", self._on_status, LATCHED)
@@ -147,15 +150,17 @@ class DashboardNode(Onlooker):
         return str(reply.message)
 
     async def switch_strategy(self, name: str) -> str:
-        request = SetParameters.Request(parameters=[Parameter("strategy", value=name).to_parameter_msg()])
-        (result,) = (await self._ask(self._settings, request)).results
+        """The launch's policy goes with the launch's strategy."""
+        values = {"strategy": name, "policy": self._policies.get(name, "")}
+        parameters = [Parameter(key, value=value).to_parameter_msg() for key, value in values.items()]
+        result = (await self._ask(self._settings, SetParametersAtomically.Request(parameters=parameters))).result
         if not result.successful:
             raise InputError(result.reason)
         return f"steering with {name}"
 
     async def use_board(self, board: Board) -> str:
-        if self._hardware:
-            raise InputError("only a simulated board can be changed from here.")
+        if not self._new_boards_fit:
+            raise InputError("only a simulated maze can be changed from here.")
         Rig(self.rig_file, board.size).check_drivable(board.name)
         await asyncio.to_thread(plan_board, board, self.rig_file.ball.radius_m)
         await self.call("stop")

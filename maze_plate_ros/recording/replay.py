@@ -8,6 +8,7 @@ from typing import NamedTuple
 from maze_plate_ros.arrays import Floats, Image, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState, Estimator
+from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import Pilot
 from maze_plate_ros.control.run_status import RunStatus, file_digest
 from maze_plate_ros.control.strategy import make_strategy
@@ -21,6 +22,7 @@ from maze_plate_ros.rig.camera_info import calibrated_lens
 from maze_plate_ros.rig.lens import Lens
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
+from maze_plate_ros.tasks.bare_plate import board_for_task
 
 STAMP_SLACK_S = 1e-4
 BALL_TOLERANCE_M = 0.0005
@@ -101,6 +103,7 @@ class _Hands:
     def __init__(self, record: Record, changes: Changes) -> None:
         self._record, self._changes, self._runs = record, changes, record.runs
         self._pilot: Pilot | None = None
+        self._board: Board | None = None
         self._run: Run | None = None
         self._route: Floats | None = None
 
@@ -124,13 +127,14 @@ class _Hands:
 
     def _pilot_for(self, run: Run, board: Board) -> Pilot:
         pilot, changes, status = self._pilot, self._changes, run.status
-        if pilot and pilot.board is board and self._run and self._run.status.strategy == status.strategy:
+        if pilot and self._board is board and self._run and self._run.status.strategy == status.strategy:
             return pilot
+        self._board, board = board, board_for_task(board, status.task)
         rig, name = Rig(changes.rig or self._record.rigs.at(run.began), board.size), changes.strategy or status.strategy
         policy = changes.policy or (recorded_policy(status) if name == status.strategy else None)
         strategy, self._route = make_strategy(name, board, rig, policy), None
         if pilot and run is self._run:
             pilot.change_board(board, strategy)
         else:
-            self._pilot = pilot = Pilot(board, rig, strategy, lost_s=math.inf)
+            self._pilot = pilot = make_pilot(board, rig, strategy, math.inf, finishes=status.phase == "solved")
         return pilot

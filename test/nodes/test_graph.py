@@ -15,6 +15,8 @@ import pytest
 from geometry_msgs.msg import PoseStamped
 from helpers import COMMAND, RADIUS, maze_plate, with_wall
 from nav_msgs.srv import GetPlan
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from ros_client import LATCHES, STREAMS, Client, new_namespace, pose
 from std_msgs.msg import String
 
@@ -125,6 +127,35 @@ def test_autostart_follows_a_new_goal(launch):
         client.until(lambda: client.near((0.07, 0.01)))
 
 
+def test_the_strategy_is_switched_between_runs_and_not_during_one(launch):
+    with launch("autostart:=false", "strategy:=classical") as (client, _):
+
+        def choose(**values):
+            parameters = [Parameter(name, value=value).to_parameter_msg() for name, value in values.items()]
+            request = SetParameters.Request(parameters=parameters)
+            return client.call("controller/set_parameters", request, SetParameters).results[0]
+
+        client.until(lambda: client.status("controller") == "waiting for start")
+        assert "Did you mean 'classical'" in choose(strategy="clasical").reason
+        assert "gains file" in choose(policy=str(MAZE_POLICY)).reason
+        assert choose(strategy="hierarchical").successful
+        assert choose(policy=str(MAZE_POLICY)).successful  # Only the new strategy reads this file.
+        client.goals.publish(pose(0.01, 0.05))
+        client.until(lambda: np.allclose(messages.points_of(client.seen["plan"][-1])[-1], (0.01, 0.05)))
+        client.until(lambda: client.call("start").success)
+        assert "stop it first" in choose(policy="").reason
+        client.until(lambda: client.status("controller").startswith("solved"))
+
+
+def test_the_target_task_follows_goal_pose_live(launch):
+    with launch("task:=target", "board:=plate") as (client, _):
+        client.until(client.tilting)
+        for goal in [(0.05, 0.15), (0.08, 0.12)]:
+            client.goals.publish(pose(*goal))
+            client.until(lambda goal=goal: client.near(goal, 0.003))
+        client.until(lambda: client.status("controller") == "holding the target")
+
+
 def test_the_plate_levels_when_perception_freezes(launch):
     with launch("board:=maze", "autostart:=false") as (client, processes):
         client.until(lambda: client.call("start").success)
@@ -162,9 +193,8 @@ def test_exit_on_finish_gives_the_runs_result(tmp_path):
     pit = "size: [0.1, 0.1]\nholes: [[0.015, 0.05, 0.014]]\nstart: [0.031, 0.05]\ngoal: [0.09, 0.05]\n"
     (tmp_path / "pit.yaml").write_text(pit)
     policy = onnx.load(MAZE_POLICY)
-    for constant in policy.graph.initializer:
-        if constant.name == "action_high":
-            constant.raw_data = np.float32(-0.9).tobytes()
+    (upper_limit,) = (each for each in policy.graph.initializer if each.name == policy.graph.node[-1].input[2])
+    upper_limit.raw_data = np.float32(-0.9).tobytes()
     (tmp_path / "backward.onnx").write_bytes(policy.SerializeToString())
     result = maze_plate(*words, "board:=pit.yaml", "policy:=backward.onnx", status=1, cwd=tmp_path)
     assert "fell into a hole" in result.stderr

@@ -108,7 +108,7 @@ function item(level, title, text) {
   return element;
 }
 
-function setUp({ strategies, kinds, simulated, max_upload_bytes }) {
+function setUp({ strategies, kinds, simulated, new_boards, max_upload_bytes }) {
   $("strategy").replaceChildren(...strategies.map((name) => new Option(name)));
   $("kind").replaceChildren(...Object.keys(kinds).map((name) => new Option(name)));
   $("kind").onchange = () => {
@@ -117,7 +117,7 @@ function setUp({ strategies, kinds, simulated, max_upload_bytes }) {
     Object.assign($("rows"), { value: rows, max });
   };
   $("kind").onchange();
-  $("boards").hidden = !simulated;
+  $("boards").hidden = !new_boards;
   $("save_ball").hidden = simulated;
   $("choose").title = `A board in any format, of up to ${max_upload_bytes / 2 ** 20} MiB`;
 }

@@ -17,7 +17,7 @@ PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest
 DEBIAN_PACKAGES := arduino-builder arduino-core-avr avrdude chromium gcc libc6-dev libsimavr-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo setup debian-packages lint test acceptance
+.PHONY: demo setup debian-packages lint test test-real-time test-rest acceptance
 
 demo: .venv/has-demo
 	@$(BIN)/maze-plate demo $(ARGS)
@@ -25,7 +25,7 @@ demo: .venv/has-demo
 setup: debian-packages .venv/has-all
 
 debian-packages:
-	@command -v apt-get >/dev/null || { echo "No apt-get. The firmware needs: $(DEBIAN_PACKAGES)"; exit 0; }; \
+	@command -v apt-get >/dev/null || { echo "No apt-get. The firmware and the tests need: $(DEBIAN_PACKAGES)"; exit 0; }; \
 	missing=$$(for name in $(DEBIAN_PACKAGES); do \
 		dpkg-query -W -f '$${Status}' $$name 2>/dev/null | grep -q 'ok installed' || echo $$name; done); \
 	[ -z "$$missing" ] || { $(SUDO) apt-get update -qq && \
@@ -37,8 +37,18 @@ lint: setup
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
 
-test: lint
-	$(PYTEST) -q
+# Tests that keep real time leave most of a core idle. The rest run beside them, and give way.
+REAL_TIME := test/nodes test/calibration test/hardware test/sim/test_emulated_board.py
+
+test: setup
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync=target test-real-time test-rest
+
+test-real-time:
+	$(PYTEST) -q $(REAL_TIME)
+
+test-rest:
+	nice -n 19 $(MAKE) --no-print-directory lint
+	nice -n 19 env OMP_NUM_THREADS=1 $(PYTEST) -q $(addprefix --ignore=,$(REAL_TIME))
 
 acceptance: setup
 	$(PYTEST) -m acceptance -v -s

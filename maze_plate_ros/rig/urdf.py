@@ -62,7 +62,7 @@ def joint_origin(joint: ElementTree.Element) -> Floats:
 def expand_urdf(arguments: UrdfArguments, board_size: Point) -> Mechanism:
     values = {**arguments.model_dump(exclude_none=True), "board_width": board_size[0], "board_height": board_size[1]}
     document = xacro.process_file(str(URDF), mappings={name: repr(float(value)) for name, value in values.items()})
-    xml = document.toprettyxml(indent="  ")
+    xml = document.documentElement.toprettyxml(indent="  ")  # Without xacro's banner, which names the user's folders.
     robot = ElementTree.fromstring(xml)
 
     def numbers(path: str, attribute: str) -> Floats:

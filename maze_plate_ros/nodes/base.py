@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import rclpy
+from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import SingleThreadedExecutor
@@ -19,6 +20,7 @@ from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes.boards import mounted_board
 from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, BOARD_ARGUMENTS
+from maze_plate_ros.recording.contents import seconds
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
 from maze_plate_ros.tasks.bare_plate import board_for_task
@@ -28,6 +30,8 @@ STREAM = QoSProfile(depth=2)
 """Publishers are reliable, so that subscribers with either setting can connect."""
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """A subscriber in the loop takes the newest message and never works through a backlog."""
+
+MAX_AGE_S = 1.0
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 
@@ -79,6 +83,12 @@ class PlateNode(Node):
 
     def now(self) -> float:
         return float(self.get_clock().now().nanoseconds / 1e9)
+
+    def is_played_back(self, stamp: Time) -> bool:
+        """Whether a message comes from a bag: it is old, or it has no stamp while a bag is playing."""
+        if sent := seconds(stamp):
+            return self.now() - sent > MAX_AGE_S
+        return any(name.startswith("rosbag2_player") for name in self.get_node_names())
 
     def report(self, level: bytes, message: str) -> None:
         """Set this node's diagnostic status. A change is logged and published at once."""

@@ -53,7 +53,7 @@ class Clicks:
                 raise InputError(f"ball_at: {error}") from None
 
     def _on_click(self, what: str, message: PointStamped) -> None:
-        if not messages.is_played_back(message.header.stamp, self._node.now()):
+        if not self._node.is_played_back(message.header.stamp):
             self.waiting[what] = message.header.frame_id, (message.point.x, message.point.y)
 
     def _on_save(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

@@ -105,14 +105,14 @@ class ControllerNode(BoardFollower):
     def _on_plan(self, message: Path) -> None:
         """One that is older than the last comes from a bag."""
         planned_at = messages.seconds(message.header.stamp)
-        if planned_at >= self._planned_at or not messages.is_played_back(message.header.stamp, self.now()):
+        if planned_at >= self._planned_at or not self.is_played_back(message.header.stamp):
             self._planned_at, self._route = planned_at, messages.points_of(message)
             if self._pilot:
                 self._pilot.set_route(self._route)
 
     def _on_goal(self, message: PoseStamped) -> None:
         """With autostart, a new goal begins a new run once its plan has had time to arrive."""
-        if self._autostart and not self._stopped and not messages.is_played_back(message.header.stamp, self.now()):
+        if self._autostart and not self._stopped and not self.is_played_back(message.header.stamp):
             self._start_at = self.now() + SETTLE_S
 
     def _on_fault(self, message: String) -> None:
@@ -128,8 +128,8 @@ class ControllerNode(BoardFollower):
         self._objection = message.data
 
     def _on_joy(self, message: Joy) -> None:
-        if not messages.is_played_back(message.header.stamp, now := self.now()):
-            self._stick.move(message.axes, now)
+        if not self.is_played_back(message.header.stamp):
+            self._stick.move(message.axes, now := self.now())
             self._follow_stick(now)
 
     def _follow_stick(self, now: float) -> None:
@@ -159,7 +159,7 @@ class ControllerNode(BoardFollower):
         if pilot := self._pilot:
             now = self.now()
             tilt = pilot.answer(messages.ball_of(message), now)
-            if not messages.is_played_back(message.header.stamp, now):
+            if not self.is_played_back(message.header.stamp):
                 self._answered = now
                 self._commands.publish(messages.tilt_message(message.header.stamp, self._hand_tilt(now) or tilt))
 

@@ -33,7 +33,7 @@ class DriverNode(PlateNode):
         self._driver.close()
 
     def _on_command(self, message: JointState) -> None:
-        if (tilt := messages.tilt_of(message)) and not messages.is_played_back(message.header.stamp, self.now()):
+        if (tilt := messages.tilt_of(message)) and not self.is_played_back(message.header.stamp):
             self._driver.command(tilt, time.monotonic())
 
     def _on_arm(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

@@ -26,17 +26,11 @@ from maze_plate_ros.rig.urdf import JOINTS
 BASE, BOARD, LEVEL_BOARD, CAMERA = "base", "board", "level_board", "camera_optical"
 PICTURE = "annotated"
 """The frame of a click on the annotated picture, given in shares of its size from the top left."""
-MAX_AGE_S = 1.0
 
 
 def stamp_of(time_s: float) -> Time:
     whole, fraction = divmod(time_s, 1)
     return Time(sec=int(whole), nanosec=int(fraction * 1e9))
-
-
-def is_played_back(stamp: Time, now: float) -> bool:
-    """Whether a message is too old to act on, as one from a bag is. One without a stamp is not."""
-    return bool(seconds(stamp)) and now - seconds(stamp) > MAX_AGE_S
 
 
 def set_xyz(target: object, x: float, y: float, z: float = 0.0) -> None:

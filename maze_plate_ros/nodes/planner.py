@@ -70,14 +70,14 @@ class PlannerNode(BoardFollower):
             self.report(ERROR, str(navigator.error))
 
     def _on_ball(self, message: Odometry) -> None:
-        if messages.is_played_back(message.header.stamp, self.now()):
+        if self.is_played_back(message.header.stamp):
             return
         self._ball = messages.ball_of(message).position
         self._display.show_ball(self._ball, self._rig)
         self._replan()
 
     def _on_goal(self, message: PoseStamped) -> None:
-        if not messages.is_played_back(message.header.stamp, self.now()):
+        if not self.is_played_back(message.header.stamp):
             self._aim_at(message)
 
     def _aim_at(self, message: PoseStamped) -> None:

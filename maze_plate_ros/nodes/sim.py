@@ -88,7 +88,8 @@ class SimNode(PlateNode):
 
     def _on_command(self, message: JointState) -> None:
         """The delay runs from the frame that the command answers, so the graph's own time is part of it."""
-        if (tilt := messages.tilt_of(message)) and not messages.is_played_back(message.header.stamp, now := self.now()):
+        if (tilt := messages.tilt_of(message)) and not self.is_played_back(message.header.stamp):
+            now = self.now()
             self._world.command(min(messages.seconds(message.header.stamp) or now, now) - self._epoch, tilt)
 
     def _on_scene(self, message: String) -> None:

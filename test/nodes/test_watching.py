@@ -20,6 +20,7 @@ from helpers import json_lines, maze_plate
 from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 from playwright.sync_api import expect
+from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from ros_client import pose
 from sensor_msgs.msg import Joy
@@ -125,6 +126,16 @@ class TestOneGraph:
         for message in (Joy(axes=[0.0, 0.0]), old, Joy(axes=[float("nan"), 1.0]), Joy()):
             push(message)
             assert client.is_level()
+
+    def test_a_stick_without_a_stamp_does_not_steer_while_a_bag_plays(self, rig):
+        client, player = rig.client, Node("rosbag2_player")
+        sticks = player.create_publisher(Joy, f"{client.get_namespace()}/joy", 10)
+        client.until(lambda: sticks.get_subscription_count() and client.is_level())
+        for _ in range(3):
+            assert client.is_level()
+            sticks.publish(Joy(axes=[1.0, 1.0]))
+        assert client.is_level()
+        player.destroy_node()
 
     def test_the_rviz_file_fits_the_graph_and_the_urdf(self, rig):
         client, manager = rig.client, yaml.safe_load((CONFIG / "sim.rviz").read_text())["Visualization Manager"]

@@ -127,16 +127,6 @@ class TestOneGraph:
             push(message)
             assert client.is_level()
 
-    def test_a_stick_without_a_stamp_does_not_steer_while_a_bag_plays(self, rig):
-        client, player = rig.client, Node("rosbag2_player")
-        sticks = player.create_publisher(Joy, f"{client.get_namespace()}/joy", 10)
-        client.until(lambda: sticks.get_subscription_count() and client.is_level())
-        for _ in range(3):
-            assert client.is_level()
-            sticks.publish(Joy(axes=[1.0, 1.0]))
-        assert client.is_level()
-        player.destroy_node()
-
     def test_the_rviz_file_fits_the_graph_and_the_urdf(self, rig):
         client, manager = rig.client, yaml.safe_load((CONFIG / "sim.rviz").read_text())["Visualization Manager"]
         kinds = {
@@ -166,6 +156,16 @@ class TestOneGraph:
         np.testing.assert_allclose(np.array(mount.find("origin").get("xyz").split(), float), floor)
         client.goals.publish(pose(0.05, 0.05, fixed))
         client.until(lambda: np.allclose(messages.points_of(client.seen["plan"][-1])[-1], (0.05, 0.05)))
+
+    def test_a_stick_without_a_stamp_does_not_steer_while_a_bag_plays(self, rig):
+        client, player = rig.client, Node("rosbag2_player")
+        sticks = player.create_publisher(Joy, f"{client.get_namespace()}/joy", 10)
+        client.until(lambda: sticks.get_subscription_count() and client.is_level())
+        for _ in range(3):
+            assert client.is_level()
+            sticks.publish(Joy(axes=[1.0, 1.0]))
+        assert client.is_level()
+        player.destroy_node()
 
     @pytest.mark.parametrize("headers", [{"Origin": "http://other.example"}, {"Host": "other.example"}])
     def test_another_site_is_refused_and_only_loopback_is_open(self, rig, headers):

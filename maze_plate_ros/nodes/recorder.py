@@ -99,6 +99,6 @@ class RecorderNode(Onlooker):
             for subscription in list(self.subscriptions):
                 self.destroy_subscription(subscription)
         elif dropping:
-            self.report(WARN, "the disk is too slow, so images are being left out")
+            self.report(WARN, "the disk or the computer is too slow, so images are being left out")
         else:
             self.report(OK, f"recording to {self._folder}")

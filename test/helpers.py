@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from maze_plate_ros.board.board import Board
+from maze_plate_ros.evaluation.episode import run_episode
+from maze_plate_ros.evaluation.setup import Setup
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
 
@@ -25,6 +27,12 @@ def open_board(walls=(), holes=(), size=(0.4, 0.4), start=(0.05, 0.05), goal=Non
 def rig_for(board, name="reference", **sections):
     """A shipped rig with some settings changed, as in `ball={"rolling_resistance": 0}`."""
     return Rig(read_rig_file(name).changed(**sections), board.size)
+
+
+def solves(board, policy):
+    """Whether the policy solves the board in PyBullet, from the true position."""
+    setup = Setup(read_rig_file("reference"), policy=policy, from_camera=False)
+    return run_episode(board, setup, np.random.default_rng(0)).outcome.value == "solved"
 
 
 def fewest_moves(grid, start, goals):

@@ -1,7 +1,5 @@
-import re
-
 import pytest
-from helpers import maze_plate, rig_for
+from helpers import rig_for
 
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.control.estimator import BallState
@@ -40,5 +38,5 @@ def test_a_better_rig_is_steered_like_the_best_in_training():
 
 
 def test_a_policy_for_another_task_is_refused():
-    error = maze_plate("evaluate", "--policy", POLICIES / "target.onnx", status=2).stderr
-    assert re.search("a policy for target, and the run needs one for maze", error)
+    with pytest.raises(InputError, match="a policy for target, and the run needs one for maze"):
+        make_strategy("hierarchical", BOARD, rig_for(BOARD), POLICIES / "target.onnx")

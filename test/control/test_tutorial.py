@@ -20,4 +20,4 @@ def test_the_tutorials_package_adds_a_strategy_that_solves_mazes(tmp_path, monke
     subprocess.run([sys.executable, "-m", "pip", "install", *offline, "./steady"], cwd=tmp_path, check=True)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     words = shlex.split(re.search(r"^maze-plate (evaluate .*)", TUTORIAL, re.MULTILINE)[1])
-    assert json_lines(maze_plate(*words, "--json"))[0]["success_rate"] == 1
+    assert json_lines(maze_plate(*words, "--observe", "state", "--json"))[0]["success_rate"] == 1

@@ -3,7 +3,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from helpers import COMMAND, json_lines, maze_plate, rig_for
+from helpers import COMMAND, json_lines, maze_plate, rig_for, solves
 
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.board.writing import write_board
@@ -24,8 +24,7 @@ def practised(tmp_path_factory):
 
 def test_practice_leaves_one_policy_that_solves_its_board(practised):
     assert {path.name for path in practised.iterdir()} == {"board.yaml", "mine.onnx"}
-    words = ["evaluate", "board.yaml", "--policy", "mine.onnx", "--episodes", 1, "--observe", "state", "--json"]
-    assert json_lines(maze_plate(*words, cwd=practised))[0]["success_rate"] == 1
+    assert solves(BOARD, practised / "mine.onnx")
     assert "already exists" in maze_plate(*WORDS, 1, status=2, cwd=practised).stderr
 
 

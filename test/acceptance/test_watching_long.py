@@ -21,8 +21,10 @@ def run_laps(client, seconds):
     while time.monotonic() < end:
         client.seen.clear()
         client.call("reset")
-        client.until(lambda: client.status("controller").startswith("rolling") or time.monotonic() > end)
-        client.until(lambda: client.status("controller").startswith(("solved", "the ball")) or time.monotonic() > end)
+        limit = min(time.monotonic() + 20, end)
+        for words in ("rolling", ("solved", "the ball")):
+            while not client.status("controller").startswith(words) and time.monotonic() < limit:
+                client.executor.spin_once(0.02)
         stamps = [
             {messages.seconds(m.header.stamp) for m in client.seen[name]} for name in ("ball/state", "plate/command")
         ]

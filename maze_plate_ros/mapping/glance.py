@@ -17,6 +17,7 @@ SHIFT_STEPS = 7
 PLAIN_CHANGE = 0.14
 """In tone or chroma."""
 MIN_CHANGED = 4
+BARE_STEPS, BARE_RANGE, MAX_SHADE = 1, 0.14, 0.5
 BALL_RADII = 2.8
 """The ball and its shadow."""
 
@@ -26,6 +27,7 @@ class Glance(NamedTuple):
     """(rows, columns, 3) tone and chroma at the height of the walls' tops, less their medians."""
     ball: tuple[int, int, int] | None
     """Its column, row and reach."""
+    step_m: float
 
     @classmethod
     def of(cls, image: Image, view: View, height_m: float, ball: Point | None, ball_radius_m: float) -> "Glance":
@@ -33,7 +35,17 @@ class Glance(NamedTuple):
         colours = np.empty((int(view.size[1] / step), int(view.size[0] / step), 3), np.float32)
         _sample(image, view.lens.packed, view.pose, step, height_m, colours)
         colours -= np.median(colours[::5, ::5], axis=(0, 1))
-        return cls(colours, ball and (int(ball[0] / step), int(ball[1] / step), int(BALL_RADII * ball_radius_m / step)))
+        reach = int(BALL_RADII * ball_radius_m / step)
+        return cls(colours, ball and (int(ball[0] / step), int(ball[1] / step), reach), step)
+
+    def is_bare(self, point: Point) -> bool:
+        """Whether nothing shows around a point but an even stretch of the commonest colour."""
+        rows, columns, _ = self.colours.shape
+        column, row = np.clip(np.divide(point, self.step_m), 0, (columns - 1, rows - 1)).astype(int).tolist()
+        near = self.colours[
+            max(row - BARE_STEPS, 0) : row + BARE_STEPS + 1, max(column - BARE_STEPS, 0) : column + BARE_STEPS + 1
+        ]
+        return bool(np.ptp(near, axis=(0, 1)).max() < BARE_RANGE and np.abs(near).max() < MAX_SHADE)
 
     def differs_from(self, other: "Glance") -> bool:
         changed = _stands_out(self.colours, other.colours) | _stands_out(other.colours, self.colours)

@@ -1,7 +1,6 @@
 """The board as the camera finds it: read at first, checked against a file, and followed as walls change."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +66,7 @@ class Mapper:
     def read(self, sight: Sight, running: bool) -> None:
         """A board file is only ever changed during a run. Between runs, a difference is an objection."""
         sight = sight._replace(image=np.ascontiguousarray(sight.image))
-        self._read_at, self._last = sight.time, self._glance(sight)
+        self._read_at, self._last = sight.time, (glance := self._glance(sight))
         unconfirmed, self._unconfirmed = self._unconfirmed, None
         height_m, radius_m = self._rig.file.walls.height_m, self._rig.ball_radius_m
         try:
@@ -75,30 +74,30 @@ class Mapper:
                 sight.image, sight.view, wall_height_m=height_m, ball=sight.ball, ball_radius_m=radius_m, name="camera"
             )
             self.trouble = self.objection = ""
-            self._take(scan, unconfirmed, sight.ball, running)
+            self._take(scan, glance, unconfirmed, sight.ball, running)
             self._failures = 0
         except InputError as error:
             self.trouble, self._failures = str(error), self._failures + 1
             if not self.board:
                 self.objection = f"the camera cannot read the board: {error}"
 
-    def _take(self, scan: Scan, unconfirmed: Board | None, ball: Point | None, running: bool) -> None:
+    def _take(self, scan: Scan, glance: Glance, unconfirmed: Board | None, ball: Point | None, running: bool) -> None:
         """A change is believed once two pictures in a row show it."""
         if not self.board or self._lacks_ends():
             self.board = self._with_ends(scan, ball)
-        elif not (differs := difference(self.board, scan.board, ball)):
+        elif not (differs := difference(self.board, scan.board, glance)):
             return
         elif not (running or self._following):
             self.objection = (
-                f"the board under the camera {differs}, unlike {self.board.name}. Clear the view, or name the right "
-                "file or board:=camera; check_board:=false goes ahead regardless"
+                f"the board under the camera {differs.words}, unlike {self.board.name}. Clear the view, or name "
+                "the right file or board:=camera; check_board:=false goes ahead regardless"
             )
-        elif not unconfirmed or difference(unconfirmed, scan.board, ball):
-            self._unconfirmed = scan.board
+        elif not unconfirmed or difference(unconfirmed, scan.board, glance):
+            self._unconfirmed = differs.board
         elif self._from_camera and not running:
             self.board = self._with_ends(scan, ball)
         else:
-            self.board, self._following = _rebuilt(self.board, scan.board, ball), True
+            self.board, self._following = differs.board, True
 
     def _glance(self, sight: Sight) -> Glance:
         return Glance.of(sight.image, sight.view, self._rig.file.walls.height_m, sight.ball, self._rig.ball_radius_m)
@@ -119,12 +118,3 @@ class Mapper:
             if column in (0, last[0]) and row in (0, last[1]) and not board.grid.blocked[far[::-1]]:
                 goal = board.grid.centre(far)
         return with_ends(board, ball, goal)
-
-
-def _rebuilt(board: Board, seen: Board, ball: Point | None) -> Board:
-    """The board with what was seen on it. Known holes stay unless others were seen, as the ball may hide one."""
-    same_holes = not difference(replace(seen, holes=board.holes), seen, ball)
-    holes, line = (board.holes, board.line) if same_holes else (seen.holes, None)
-    grid = seen.grid if line is None and not len(holes) else None
-    goals = board.goals if grid else board.goals[:1]
-    return replace(seen, name=board.name, start=board.start, goals=goals, holes=holes, line=line, grid=grid)

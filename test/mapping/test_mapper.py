@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import rig_for, with_wall
+from helpers import open_board, rig_for, with_wall
+from studio import free_spot
 
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.mapping.mapper import Mapper, Sight
@@ -100,3 +101,35 @@ def test_a_hand_is_no_wall():
     watch = Watch(MAZE)
     board = watch.run(0.3).board
     assert watch.run(3, running=True, spoil=hand).board is board
+
+
+def odd_board(seed):
+    """What a user might write by hand: a few walls of any length, angle and thickness, and holes of any size."""
+    rng = np.random.default_rng(seed)
+    size, walls, holes = rng.uniform(0.08, 0.3, 2).round(2), rng.integers(0, 9), rng.integers(0, 5)
+    first = rng.uniform(0, size, (walls, 2))
+    angles = rng.uniform(0, np.pi, walls) if seed % 2 else rng.integers(2, size=walls) * np.pi / 2
+    last = np.clip(first + 2 ** rng.uniform(-8, -2.5, (walls, 1)) * np.c_[np.cos(angles), np.sin(angles)], 0, size)
+    holes = np.c_[rng.uniform(0.01, size - 0.01, (holes, 2)), rng.choice([0.004, 0.0065, 0.008, 0.012, 0.02], holes)]
+    board = open_board(
+        np.c_[first, last], holes, tuple(size), line=rng.uniform(0, size, (4, 2)) if seed % 3 == 0 else None
+    )
+    board = replace(board, wall_thickness=rng.choice([0.001, 0.002, 0.005, 0.01, 0.016]))
+    return replace(board, start=free_spot(rng, board))
+
+
+@pytest.mark.parametrize("seed", [5, 7, 8, 10, 12, 17, 19, 43, 54, 72])
+def test_a_true_file_is_never_objected_to_though_the_scan_may_miss_its_small_or_odd_parts(seed):
+    assert Watch(board := odd_board(seed), board).run(0.3).objection == ""
+
+
+def test_any_one_wall_of_a_maze_or_a_labyrinth_is_missed():
+    for cell in np.argwhere(MAZE.grid.east_wall)[::7]:
+        assert "no wall" in Watch(with_wall(MAZE, cell, False), MAZE).run(0.3).objection
+    longest = np.hypot(*(LABYRINTH.walls[:, :2] - LABYRINTH.walls[:, 2:]).T).argmax()
+    watch = Watch(LABYRINTH, LABYRINTH)
+    watch.run(1.1)
+    watch.camera.change_board(scene := replace(LABYRINTH, walls=np.delete(LABYRINTH.walls, longest, axis=0)))
+    board = watch.run(1.5, running=True).board
+    np.testing.assert_array_equal(board.walls, scene.walls)
+    assert (board.line is LABYRINTH.line, len(board.holes)) == (True, len(LABYRINTH.holes))

@@ -23,8 +23,8 @@ HOLE_OVER_BALL = 1.12
 """A hole is wider than the ball by more than the error of measuring it."""
 BALL_RANGE = (0.8, 1.2)
 """How large a shaded ball may seem, in its own radii."""
-MIN_COLOURED_HOLES = 3
-"""Fewer discs of one colour are stickers."""
+MIN_COLOURED_HOLES = 2
+"""A lone disc of its colour is a sticker."""
 DARK = -0.7
 """Brightness against the floor's, as a logarithm."""
 ALIKE_TONE, ALIKE_SHARE, ALIKE_RADIUS = 0.25, 0.25, 0.09
@@ -72,7 +72,9 @@ def _holes(circles: Floats, whole: Mask, contrast: Floats, ball_px: float) -> Ma
     wide = whole & (radii > HOLE_OVER_BALL * ball_px) & (sunken > MIN_OUTLINE)
     peers = (same_size & same_colour & wide).sum(axis=1)
     black = (colour[:, 0] < DARK) & (magnitude(colour[:, 1:]) < ALIKE_TONE)
-    holes = wide & ((peers >= MIN_COLOURED_HOLES) | black & ((peers > 1) | (radii > BALL_RANGE[1] * ball_px)))
+    ball_sized = whole & (radii > BALL_RANGE[0] * ball_px) & (radii < BALL_RANGE[1] * ball_px)
+    could_be_the_ball = ball_sized & (ball_sized.sum() == 1)
+    holes = wide & ((peers >= MIN_COLOURED_HOLES) | black & ~could_be_the_ball)
     ringed = whole & (sunken > RINGED_SHARE) & (np.median(gap, axis=1) < colour[:, 0] - SUNKEN_TONE)
     return np.asarray((same_size & (same_colour | ringed))[holes].any(axis=0))
 

@@ -47,7 +47,7 @@ def replay(
         raise InputError(f"{path}: the plate was never seen in this bag, so there is nothing to compare.")
     own = (run.status for run in record.runs if run.status.policy and not run.status.policy.startswith(SHIPPED))
     missing = {status.policy for status in own if not recorded_policy(status)}
-    summary = compare(frames) | {"policies_not_found": [] if policy else sorted(missing)}
+    summary = compare(frames, record) | {"policies_not_found": [] if policy else sorted(missing)}
     if plot:
         from maze_plate_ros.recording.charts import replay_chart
 
@@ -58,6 +58,8 @@ def replay(
 
 def _lines(summary: dict[str, Any]) -> Iterator[str]:
     yield f"{summary['frames']} frames replayed, {summary['steered_frames']} of them in a run."
+    if left_out := summary["frames_left_out"]:
+        yield f"The recorder left out {left_out} frames. Where it fell behind, commands may differ for that alone."
     for name in summary["policies_not_found"]:
         yield f"The policy {name!r} is gone or has changed, so the shipped one ran."
     if summary["ball_rms_m"] is not None:
@@ -67,6 +69,7 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
         yield "Commands differ by {tilt_rms_deg:.2f} degrees RMS, and at most {tilt_max_deg:.2f}.".format(**summary)
     for one in summary["differences"][:MAX_LINES]:
         place = ", near {:.0f}, {:.0f} mm".format(*(1000 * part for part in one["at_m"])) if one["at_m"] else ""
+        place += f", {one['run_s']:.2f} s into run {one['run']}" if one["run"] else ""
         words = WORDS[one["kind"]].format(most=one["most"], millimetres=1000 * one["most"])
         yield f"  {one['from_s']:.2f} to {one['to_s']:.2f} s{place}: {words}"
     if (more := len(summary["differences"]) - MAX_LINES) > 0:

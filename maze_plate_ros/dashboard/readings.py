@@ -44,6 +44,10 @@ class Readings:
     def hear_health(self, node: str, level: int, message: str, now: float) -> None:
         self._health[node] = now, level, message
 
+    def complaint(self, node: str) -> str | None:
+        _, level, message = self._health.get(node, (0.0, 0, ""))
+        return message if level else None
+
     def state(self, now: float) -> dict[str, Any]:
         status, ball = self.status, self._ball[1] if self._ball and now - self._ball[0] < FRESH_S else None
         delays = [(at, delay) for at, delay in self._delays.copy() if now - at < SILENT_S]

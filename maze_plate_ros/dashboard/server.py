@@ -32,7 +32,7 @@ class Plate(Protocol):
 
     def state(self) -> dict[str, Any]: ...
     def steer(self, right: float, up: float) -> None: ...
-    def click(self, what: str, x: float, y: float) -> None: ...
+    async def click(self, what: str, x: float, y: float) -> str: ...
     async def call(self, name: str) -> str: ...
     async def switch_strategy(self, name: str) -> str: ...
     async def use_board(self, board: Board) -> str: ...
@@ -110,12 +110,14 @@ class Dashboard:
     async def _obey(self, socket: web.WebSocketResponse, order: Call | Click | Switch | Generate) -> None:
         try:
             if isinstance(order, Click):
-                self._plate.click(order.do, order.x, order.y)
+                await _tell(socket, await self._plate.click(order.do, order.x, order.y))
             elif isinstance(order, Call):
                 await _tell(socket, await self._plate.call(order.do))
             elif isinstance(order, Switch):
+                await _tell(socket, f"loading {order.name}…", lasting=True)
                 await _tell(socket, await self._plate.switch_strategy(order.name))
             else:
+                await _tell(socket, "making the board…", lasting=True)
                 await _tell(socket, await self._change_board(lambda: new_board(order.kind, order.columns, order.rows)))
         except InputError as error:
             await _tell(socket, str(error), ok=False)
@@ -139,6 +141,7 @@ class Dashboard:
         await asyncio.gather(*(socket.close(drain=False) for socket in list(self._sockets)))
 
 
-async def _tell(socket: web.WebSocketResponse, notice: str, ok: bool = True) -> None:
+async def _tell(socket: web.WebSocketResponse, notice: str, ok: bool = True, lasting: bool = False) -> None:
+    """A lasting notice stays until the next."""
     with suppress(ConnectionError):
-        await socket.send_json({"notice": notice, "ok": ok})
+        await socket.send_json({"notice": notice, "ok": ok, "lasting": lasting})

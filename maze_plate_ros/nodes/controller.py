@@ -120,6 +120,8 @@ class ControllerNode(BoardFollower):
         self._stick.lock(self.now())
         if self._pilot:
             self._pilot.end("driver_fault", message.data)
+            if self._pilot.phase == Phase.IDLE:
+                self._pilot.reason = message.data
 
     def _on_objection(self, message: String) -> None:
         """A launch that only waits for its run to finish would wait for ever on a board that is refused."""

@@ -36,7 +36,7 @@ from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
 
 USUAL_PORTS = range(8090, 8110)
-ANSWER_S = 5.0
+ANSWER_S, COMPILE_S, CLICK_S = 5.0, 90.0, 0.7
 NEW_BOARD_TURNS, TURN_S = 40, 0.4
 SERVICES = {"start": "start", "stop": "stop", "reset": "reset", "save_ball": "perception/save_ball"}
 
@@ -48,6 +48,7 @@ class DashboardNode(Onlooker):
         self._hardware, self._pictures = self.on_hardware(), list[Subscription]()
         self._policies = {self.argument("strategy"): self.argument("policy")}
         self._new_boards_fit = self.argument("task") == "maze" and not self._hardware
+        self._switching = 0
         self._facts = {
             "new_boards": self._new_boards_fit,
             "simulated": not self._hardware,
@@ -137,13 +138,19 @@ class DashboardNode(Onlooker):
         message.header.stamp = self.get_clock().now().to_msg()
         self._sticks.publish(message)
 
-    def click(self, what: str, x: float, y: float) -> None:
+    async def click(self, what: str, x: float, y: float) -> str:
         message = PointStamped()
         message.header.stamp, message.header.frame_id = self.get_clock().now().to_msg(), messages.PICTURE
         messages.set_xyz(message.point, x, y)
         self._clicks[what].publish(message)
+        await asyncio.sleep(CLICK_S)
+        if complaint := self._readings.complaint("planner" if what == "goal" else "perception"):
+            raise InputError(complaint)
+        return "the goal is set" if what == "goal" else "the ball is learned"
 
     async def call(self, name: str) -> str:
+        if self._switching and name != "stop":  # The controller would act on it whenever it is done.
+            raise InputError("a strategy is still loading.")
         reply = await self._ask(self._calls[name], Trigger.Request())
         if not reply.success:
             raise InputError(reply.message)
@@ -153,7 +160,12 @@ class DashboardNode(Onlooker):
         """The launch's policy goes with the launch's strategy."""
         values = {"strategy": name, "policy": self._policies.get(name, "")}
         parameters = [Parameter(key, value=value).to_parameter_msg() for key, value in values.items()]
-        result = (await self._ask(self._settings, SetParametersAtomically.Request(parameters=parameters))).result
+        request = SetParametersAtomically.Request(parameters=parameters)
+        self._switching += 1
+        try:
+            result = (await self._ask(self._settings, request, COMPILE_S)).result
+        finally:
+            self._switching -= 1
         if not result.successful:
             raise InputError(result.reason)
         return f"steering with {name}"
@@ -172,13 +184,13 @@ class DashboardNode(Onlooker):
         await self.call("reset")
         return f"{board.name} is on the plate"
 
-    async def _ask(self, client: Client, request: Any) -> Any:
+    async def _ask(self, client: Client, request: Any, patience_s: float = ANSWER_S) -> Any:
         if not client.service_is_ready():
             raise InputError(f"nothing answers on {client.srv_name}.")
         answered, pending = asyncio.Event(), client.call_async(request)
         pending.add_done_callback(lambda _: self._loop.call_soon_threadsafe(answered.set))
         try:
-            await asyncio.wait_for(answered.wait(), ANSWER_S)
+            await asyncio.wait_for(answered.wait(), patience_s)
         except TimeoutError:
             client.remove_pending_request(pending)
             raise InputError(f"{client.srv_name} did not answer.") from None

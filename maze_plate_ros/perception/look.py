@@ -31,15 +31,15 @@ STILL_SPREAD, STILL_COUNT = 0.3, 400
 
 def learn_look(image: Image, click: Point) -> tuple[Image, Find]:
     """The look of the ball at a pixel, and where exactly it is."""
-    (height, width, _), where = image.shape, f"{click[0]:g},{click[1]:g}"
+    (height, width, _), where = image.shape, f"{click[0]:.0f},{click[1]:.0f}"
     if not (0 <= click[0] <= width and 0 <= click[1] <= height):
         raise InputError(f"the click at {where} is outside the picture, which is {width}x{height}.")
     check_exposure(image)
     circle = _circle_at(image, click)
     if circle is None:
         raise InputError(
-            f"the click at {where} misses the ball, or the picture is blurred: nothing round is there. Give a pixel "
-            "on the ball, counted from the top left. All of the ball must show, at least 8 pixels across."
+            f"the click at {where} misses the ball, or the picture is blurred: nothing round is there. Pick a point "
+            "on the ball; pixels count from the top left. All of the ball must show, at least 8 pixels across."
         )
     look = np.rint(cut_close_ups(image, np.array([circle]))[0]).astype(np.uint8)
     steepest = max(np.abs(np.diff(look.astype(int), axis=axis)).max() for axis in (0, 1))

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from maze_plate_ros.board.picture import draw_board
 from maze_plate_ros.recording.comparison import TILT_TOLERANCE_DEG
 from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, Frame
 
-BLUE, ORANGE, RED = "#2563eb", "#ea7a1e", "#d92626"
+BLUE, GREEN, ORANGE, RED = "#2563eb", "#2f9e55", "#ea7a1e", "#d92626"
 MAX_PATH_POINTS = 5000
 
 
@@ -27,14 +28,16 @@ class Traces(NamedTuple):
     """Then roll and pitch in degrees, and the delay from the exposure in milliseconds."""
 
 
-def run_chart(board: Board, route: Floats | None, traces: Traces, failed: bool) -> bytes:
+def run_chart(board: Board, routes: Sequence[Floats], traces: Traces, failed: bool) -> bytes:
     figure = Figure((11.5, 5.2), layout="constrained")
     axes = figure.subplot_mosaic([["board", name] for name in ("speed", "tilt", "delay")], width_ratios=(1.1, 1))
     (width, height), ball, commands = board.size, traces.ball, traces.commands
     extent = 1000 * np.array([-RIM_M, width + RIM_M, -RIM_M, height + RIM_M])
-    axes["board"].imshow(draw_board(board), extent=tuple(extent))
-    if route is not None and len(route):
+    axes["board"].imshow(draw_board(replace(board, start=None, goals=())), extent=tuple(extent))
+    for route in routes:
         axes["board"].plot(*(1000 * route.T), color="#777", linewidth=0.8, linestyle="--")
+    for places, colour in ((ball[:1, 1:3], BLUE), (routes[-1][-1:] if routes else np.zeros((0, 2)), GREEN)):
+        axes["board"].plot(*(1000 * places.T), "o", color=colour, markersize=13, markeredgecolor="white")
     few = ball[:: len(ball) // MAX_PATH_POINTS + 1]
     path = LineCollection(list(1000 * np.stack([few[:-1, 1:3], few[1:, 1:3]], 1)), array=few[1:, 3], cmap="plasma")
     path.set(linewidth=2.5, capstyle="round")

@@ -35,6 +35,10 @@ class History(Generic[Value]):
         """Before the first value, that one: it was latched before the recording began."""
         return self.values[max(bisect_right(self.times, time) - 1, 0)]
 
+    def during(self, start: float, end: float) -> list[Value]:
+        first = max(bisect_right(self.times, start) - 1, 0)
+        return self.values[first : max(bisect_right(self.times, end), first + 1)]
+
 
 class Command(NamedTuple):
     received: float

@@ -17,7 +17,7 @@ from maze_plate_ros.tasks.maze import Outcome
 
 MAX_CHARTS = 20
 """Of more runs than this, the failures are drawn first."""
-MAX_COMPLAINTS, AFTERMATH_S = 30, 2.5
+MAX_COMPLAINTS, MAX_ROUTES, AFTERMATH_S = 30, 10, 2.5
 
 
 def traces_of(record: Record, run: Run) -> Traces:
@@ -65,7 +65,7 @@ def report_page(title: str, record: Record) -> tuple[str, list[dict[str, Any]]]:
     summaries = [summary_of(*pair) for pair in zip(runs, traces, strict=True)]
     drawn = sorted(range(len(runs)), key=lambda i: summaries[i]["outcome"] == Outcome.SOLVED.value)[:MAX_CHARTS]
     rows = [
-        (number, record.boards.at(run.ended).name, one["strategy"], one["outcome"], *_figures(one))
+        (number, record.boards.at(run.ended).name, one["strategy"], one["outcome"].replace("_", " "), *_figures(one))
         for number, (run, one) in enumerate(zip(runs, summaries, strict=True), 1)
     ]
     body = [_table(("Run", "Board", "Strategy", "Outcome", "Time", "Speed", "Delay, median and p99"), rows)]
@@ -82,8 +82,8 @@ def _figures(summary: dict[str, Any]) -> tuple[str, str, str]:
 
 def _section(record: Record, number: int, run: Run, traces: Traces, summary: dict[str, Any]) -> str:
     status, board, failed = run.status, record.boards.at(run.ended), run.status.phase == "failed"
-    route = record.plans.at(run.began + 0.05) if record.plans.values else None
-    picture = base64.b64encode(run_chart(board, route, traces, failed)).decode()
+    routes = [route for route in record.plans.during(run.began + 0.05, run.ended) if len(route)][-MAX_ROUTES:]
+    picture = base64.b64encode(run_chart(board, routes, traces, failed)).decode()
     verdict = summary["reason"][:1].upper() + summary["reason"][1:] + "."
     if failed and (place := summary["ended_at_m"]):
         verdict += f" The ball was last seen at {1000 * place[0]:.0f}, {1000 * place[1]:.0f} mm,"
@@ -96,7 +96,7 @@ def _section(record: Record, number: int, run: Run, traces: Traces, summary: dic
         if run.began <= one.time <= run.ended + failed * AFTERMATH_S
     ]
     return (
-        f'<section class="{"failed" if failed else "fine"}"><h2>Run {number}: {html.escape(board.name)}</h2>'
+        f'<section class="{html.escape(status.phase)}"><h2>Run {number}: {html.escape(board.name)}</h2>'
         f'<p class="verdict">{html.escape(verdict)}</p><p class="about">{html.escape(f"Rig {rig}{policy}")}</p>'
         f'<img alt="The path over the board, with speed, tilt and delay" src="data:image/png;base64,{picture}">'
         f"{_table(('Time', 'Node', 'Said'), complaints[-MAX_COMPLAINTS:]) if complaints else ''}</section>"

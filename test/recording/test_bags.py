@@ -27,8 +27,8 @@ RUN = Path(__file__).parents[1] / "data" / "recorded_run"
 
 
 def replayed(path, **changes):
-    bag = Bag(path)
-    return compare(list(replay(bag, Record.of(bag), Changes(**changes))))
+    record = Record.of(bag := Bag(path))
+    return compare(list(replay(bag, record, Changes(**changes))), record)
 
 
 def as_sqlite(target, prefixes=("/rig_1",), without=(), spoil=None):

@@ -53,10 +53,10 @@ async function showPicture(blob) {
   camera.style.setProperty("--shape", camera.naturalWidth / camera.naturalHeight || 4 / 3);
 }
 
-function showNotice({ notice, ok }) {
+function showNotice({ notice, ok, lasting }) {
   Object.assign($("notice"), { textContent: notice, className: ok ? "" : "bad", hidden: false });
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => ($("notice").hidden = true), ok ? 2000 : 8000);
+  if (!lasting) noticeTimer = setTimeout(() => ($("notice").hidden = true), ok ? 2000 : 8000);
 }
 
 function showState(next) {
@@ -166,6 +166,7 @@ $("generate").onsubmit = (event) => {
 $("choose").onclick = () => $("upload").click();
 $("upload").onchange = async ({ target }) => {
   const [file] = target.files;
+  showNotice({ notice: `reading ${file.name}…`, ok: true, lasting: true });
   const body = file.slice(0, state.max_upload_bytes + 1);
   const reply = fetch(`board?name=${encodeURIComponent(file.name)}`, { method: "POST", body });
   showNotice(await reply.then((answer) => answer.json()).catch(() => ({ notice: "the upload failed", ok: false })));
@@ -181,7 +182,7 @@ $("pad").onpointermove = (event) => pointer && lean(event);
 $("pad").onlostpointercapture = letGo;
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("input[type=number], select");
-  if (event.code === "Escape" || (event.code === "Space" && !typing)) {
+  if (event.code === "Escape" || (event.code === "Space" && !event.target.matches("select"))) {
     event.preventDefault();
     send({ do: "stop" });
   } else if (KEYS[event.code] && !typing && !(event.ctrlKey || event.metaKey || event.altKey)) {

@@ -25,7 +25,7 @@ MOST = 4.0
 """Times the rig file's level error."""
 
 LEVEL = np.dtype(
-    [("ball", BALL), ("rolling", bool), *((n, float) for n in ("time", "pp", "pv", "pa", "vv", "va", "aa"))]
+    [("ball", BALL), ("rolling", np.int64), *((n, float) for n in ("time", "pp", "pv", "pa", "vv", "va", "aa"))]
 )
 """Both axes share the covariance of position, velocity and the acceleration that the error causes."""
 

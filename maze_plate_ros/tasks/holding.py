@@ -20,7 +20,9 @@ HALF_REWARD_M = 0.01
 
 EVENTS = ("survival", "fall", "inverse_distance", "distance", "on_target", "command_change")
 
-HOLD = np.dtype([("balance", bool), *((name, float) for name in ("x", "y", "time", "outside_time", "roll", "pitch"))])
+HOLD = np.dtype(
+    [("balance", np.int64), *((name, float) for name in ("x", "y", "time", "outside_time", "roll", "pitch"))]
+)
 """`x` and `y` are the target. `roll` and `pitch` are the last command, in shares of the limit."""
 
 

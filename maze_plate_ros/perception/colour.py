@@ -12,8 +12,8 @@ CHROMA_WEIGHT = 4.0
 
 @kernel
 def colour_at(image: Image, u: float, v: float) -> Vector:
-    """Red, green and blue between pixels. Beyond the image, its border repeats."""
-    u, v = min(max(u, 0.0), image.shape[1] - 1.001), min(max(v, 0.0), image.shape[0] - 1.001)
+    """Red, green and blue between pixels. Beyond the image its border repeats, and NaN counts as 0."""
+    u, v = min(u, image.shape[1] - 1.001) if u > 0 else 0.0, min(v, image.shape[0] - 1.001) if v > 0 else 0.0
     column, row = int(u), int(v)
     right, down = u - column, v - row
     a, b, c, d = (1 - right) * (1 - down), right * (1 - down), (1 - right) * down, right * down

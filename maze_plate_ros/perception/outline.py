@@ -62,7 +62,7 @@ def _rate_edges(rays: Floats, edges: Floats) -> None:
 def _locate_edges(rays: Floats, edges: Floats, found: Floats) -> None:
     """For each ray, how many radii outside the circle its edge lies, and how sure that is."""
     for ray in range(RAYS):
-        total = moment = 1e-9
+        total, moment = 1e-9, 0.0
         for step in range(MIDDLE - 4, MIDDLE + 4):
             inner, outer, offset = rays[ray, step], rays[ray, step + 1], STEP * (step + 0.5 - MIDDLE)
             red, green, blue = outer[0] - inner[0], outer[1] - inner[1], outer[2] - inner[2]

@@ -92,6 +92,7 @@ setup(
         f"{NAME}.strategy": [
             f"classical = {NAME}.control.classical:ClassicalStrategy",
             f"end_to_end = {NAME}.control.end_to_end:EndToEndStrategy",
+            f"heuristic = {NAME}.control.hierarchical:HierarchicalStrategy",
             f"hierarchical = {NAME}.control.hierarchical:HierarchicalStrategy",
         ],
     },

@@ -44,6 +44,9 @@ class Canvas:
         width = max(round(width_m * self.px_per_m) - 1, 1)
         cv2.polylines(self.image, list(self._fixed(lines)), False, colour, width, cv2.LINE_AA, _SHIFT)
 
+    def shape(self, outline: Floats, colour: Colour) -> None:
+        cv2.fillPoly(self.image, [self._fixed(outline)], colour, cv2.LINE_AA, _SHIFT)
+
     def walls(self, board: Board, colour: Colour) -> None:
         """All that stands on the floor: walls, solid cells and the rim."""
         self.polylines(board.walls.reshape(-1, 2, 2), board.wall_thickness, colour)
@@ -58,6 +61,10 @@ class Canvas:
 
 
 def draw_board(board: Board, route: Floats | None = None, ball: Point | None = None) -> Image:
+    return board_canvas(board, route, ball).image
+
+
+def board_canvas(board: Board, route: Floats | None, ball: Point | None) -> Canvas:
     width, height = (side + 2 * RIM_M for side in board.size)
     scale = min(4000.0, 4096 / max(width, height))
     image = np.full((max(round(height * scale), 1), max(round(width * scale), 1), 3), FLOOR, np.uint8)
@@ -73,7 +80,7 @@ def draw_board(board: Board, route: Floats | None = None, ball: Point | None = N
         canvas.disc(goal, 0.006, GOAL)
     if ball := ball or board.start:
         canvas.disc(ball, 0.006, START)
-    return image
+    return canvas
 
 
 def save_png(image: Image, path: Path) -> None:

@@ -10,10 +10,11 @@ from maze_plate_ros.errors import InputError
 
 
 def generate(
-    kind: Annotated[str, typer.Argument(help="maze, loops, blocks, obstacles or labyrinth.")] = "maze",
+    kind: Annotated[str, typer.Argument(help="maze, loops, blocks, obstacles, labyrinth or quest.")] = "maze",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A .yaml, .png or .stl file.")] = None,
     size: Annotated[str | None, typer.Option(metavar="N|C,R", help="Columns and rows.")] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same board.")] = 0,
+    wall_share: Annotated[float | None, typer.Option(help="For quest: the share of blocked cells, up to 0.4.")] = None,
     cell: CellSize = None,
     rig: StlRig = "printed",
     force: Force = False,
@@ -22,7 +23,7 @@ def generate(
     from maze_plate_ros.board import generators
     from maze_plate_ros.board.board_file import format_board_file
 
-    board = generators.generate(kind, seed, _parse_size(size) if size else None)
+    board = generators.generate(kind, seed, _parse_size(size) if size else None, wall_share=wall_share)
     if cell is not None:
         board = board.with_cell(cell)
     if output:

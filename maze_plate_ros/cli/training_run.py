@@ -1,5 +1,6 @@
 """What `train`, `practice` and the studies share: one run, with its progress shown and Ctrl-C deferred."""
 
+import math
 import sys
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
@@ -42,9 +43,9 @@ def run_training(
 
         def report(update: Update) -> None:
             nonlocal reported
-            text = (
-                f"{update.samples / 1e6:.1f} M samples, {update.recent_success_rate:.0%} of recent episodes succeeded"
-            )
+            rate = update.recent_success_rate
+            doing = "cloning" if math.isnan(rate) else f"{rate:.0%} of recent episodes succeeded"
+            text = f"{update.samples / 1e6:.1f} M samples, {doing}"
             bar.update(task, completed=update.done, description=text)
             if bar.disable and update.done * REPORTS >= reported:
                 reported = int(update.done * REPORTS) + 1

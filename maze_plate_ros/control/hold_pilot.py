@@ -1,9 +1,8 @@
 """A run of `balance` or `target`, which goes on for as long as the ball is on the plate."""
 
 from maze_plate_ros.arrays import Point
-from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState
-from maze_plate_ros.control.pilot import LOST_S, Pilot
+from maze_plate_ros.control.pilot import Pilot
 from maze_plate_ros.control.strategy import Strategy
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.tasks.bare_plate import BarePlate, HoldReferee
@@ -35,9 +34,3 @@ class HoldPilot(Pilot):
             self.reason = "balancing"
         else:
             self.reason = "holding the target" if outcome else "rolling to the target"
-
-
-def make_pilot(board: Board, rig: Rig, strategy: Strategy, lost_s: float = LOST_S, finishes: bool = False) -> Pilot:
-    if isinstance(board, BarePlate):
-        return HoldPilot(board, rig, strategy, lost_s, finishes)
-    return Pilot(board, rig, strategy, lost_s)

@@ -98,3 +98,15 @@ def remember_action(memory: Record, rig: Record, forward: float, sideways: float
         tilt = shares[axis] * limit - memory["sight"]["level"][axis] * (1 - shares[axis] ** 4)
         target[axis] = min(max(tilt, -limit), limit)
     return target[0], target[1]
+
+
+@kernel
+def remember_tilt(memory: Record, rig: Record, roll: float, pitch: float) -> tuple[float, float]:
+    """The inverse of `remember_action`: note a tilt that someone else sent, and return the action that gives it."""
+    axes, target, level = memory["axes"], memory["sight"]["servo"]["target"], memory["sight"]["level"]
+    target[0], target[1] = roll, pitch
+    of_roll = of_pitch = 0.0
+    for _ in range(8):
+        of_roll = min(max((roll + level[0] * (1 - of_roll**4)) / rig["max_tilt"], -1.0), 1.0)
+        of_pitch = min(max((pitch + level[1] * (1 - of_pitch**4)) / rig["max_tilt"], -1.0), 1.0)
+    return of_pitch * axes[0] - of_roll * axes[1], of_pitch * axes[2] - of_roll * axes[3]

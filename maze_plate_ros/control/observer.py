@@ -7,7 +7,7 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import nearest_point, resample
 from maze_plate_ros.board.surroundings import Surroundings
 from maze_plate_ros.control.estimator import BallState
-from maze_plate_ros.control.memory import MEMORY, remember_action, reset_memory
+from maze_plate_ros.control.memory import MEMORY, remember_action, remember_tilt, reset_memory
 from maze_plate_ros.control.nudge import Nudge
 from maze_plate_ros.control.observation import ROUTE, SIZE, observe
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M, stray_distance
@@ -51,3 +51,7 @@ class Observer:
     def commit(self, forward: float, sideways: float) -> Tilt:
         """The tilt for an action, which the delay model will take as sent."""
         return remember_action(self._memory, self._rig, forward, sideways)
+
+    def action_of(self, tilt: Tilt) -> tuple[float, float]:
+        """The action for a tilt that someone else sent, which the delay model will take as sent."""
+        return remember_tilt(self._memory, self._rig, *tilt)

@@ -3,6 +3,8 @@
 import math
 from enum import Enum
 
+import numpy as np
+
 from maze_plate_ros.arrays import Floats, Point, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import polyline_length
@@ -45,6 +47,9 @@ class Pilot:
         self.elapsed_s = 0.0
         self.tilt = LEVEL
         """The last answer."""
+        self.hand: Tilt | None = None
+        """While a person has the run, their tilt."""
+        self.route: Floats = np.zeros((0, 2))
         self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
         self.began = self._deadline = self._on_floor_at = 0.0
@@ -62,6 +67,7 @@ class Pilot:
         goal, self._route_m = (float(points[-1, 0]), float(points[-1, 1])), polyline_length(points)
         if goal != self.goal:
             self.goal, self._deadline = goal, self._seen + time_limit_s(self._route_m)
+        self.route = points
         self._strategy.set_route(points)
 
     def why_not_ready(self, now: float) -> str | None:
@@ -76,13 +82,24 @@ class Pilot:
         return "the ball is at the goal; put it back" if done else None
 
     def start(self, now: float) -> str | None:
-        """Begin a run, or say why not."""
+        """Begin a run, or hand one back to the strategy, or say why not."""
         reason = self.why_not_ready(now)
+        if not reason and self.hand:
+            self.hand, self._steering = None, False
         if not reason and self.phase != Phase.RUNNING:
-            self.phase, self.reason, self._steering = Phase.RUNNING, "rolling to the goal", False
+            self.phase, self._steering = Phase.RUNNING, False
             self.began, self._deadline, self.elapsed_s = self._seen, self._seen + time_limit_s(self._route_m), 0.0
-            self.length_m = self._route_m
+            self.length_m, self.reason = self._route_m, self._begin()
         return reason
+
+    def _begin(self) -> str:
+        """Set up whatever the task needs for a new run, and say what the run is doing."""
+        return "rolling to the goal"
+
+    def take_over(self, tilt: Tilt) -> None:
+        """A person steers the run from now on, until `start` hands it back."""
+        if self.phase == Phase.RUNNING:
+            self.hand = self.tilt = tilt
 
     def stop(self) -> None:
         self.end("stopped", "stopped")
@@ -109,7 +126,7 @@ class Pilot:
         if not self._steering:
             self._strategy.begin(ball)
             self._steering = True
-        roll, pitch = self._strategy.steer(ball)
+        roll, pitch = self.hand or self._strategy.steer(ball)
         if not math.isfinite(roll + pitch):
             return self.end("bad_command", "the strategy gave a tilt that is not a number")
         limit = self._max_tilt
@@ -141,5 +158,5 @@ class Pilot:
             self.phase = Phase.SOLVED if outcome == Outcome.SOLVED.value else Phase.FAILED
             if self.phase == Phase.FAILED and self.board.hole_at(self._position) is not None:
                 outcome, reason = Outcome.HOLE.value, FELL
-            self.outcome, self.reason = outcome, reason
+            self.outcome, self.reason, self.hand = outcome, reason, None
         return LEVEL

@@ -29,10 +29,17 @@ class PolicyKind(NamedTuple):
     spread: Floats
     """Typical of each value of its observation."""
     recurrent: bool = False
+    picture: tuple[int, int, int] = (0, 0, 0)
+    """Where in the observation a square map begins, its channels and its side."""
 
     @property
     def shipped(self) -> Path:
         return POLICIES / f"{self.name}.onnx"
+
+    @property
+    def pixels(self) -> slice:
+        first, channels, side = self.picture
+        return slice(first, first + channels * side**2)
 
 
 FOLLOWING = PolicyKind("maze", "", CENTRE, SPREAD)

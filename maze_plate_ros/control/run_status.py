@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from maze_plate_ros.files import Document, parse_yaml
+from maze_plate_ros.tasks.quest_board import QuestRules
 
 SHIPPED = "shipped:"
 """Stands before the name of a policy that came with the package."""
@@ -27,6 +28,9 @@ class RunStatus(Document):
     policy: str = ""
     """The policy or gains file, or empty for a strategy that has none."""
     policy_sha256: str = ""
+    taken_over: bool = False
+    """A person has the run, and `start` would hand it back."""
+    quest: QuestRules | None = None
 
     @classmethod
     def parse(cls, text: str) -> "RunStatus":

@@ -16,10 +16,10 @@ MAX_SIDE = 40
 SUFFIXES = (".yaml", ".yml", ".map", ".csv")
 
 
-def new_board(kind: str, columns: int, rows: int) -> Board:
+def new_board(kind: str, columns: int, rows: int, wall_share: float | None = None) -> Board:
     if max(columns, rows) > MAX_SIDE:
         raise InputError(f"a new board has at most {MAX_SIDE} cells a side.")
-    return generate(kind, random.randrange(10**6), (columns, rows))
+    return generate(kind, random.randrange(10**6), (columns, rows), wall_share=wall_share)
 
 
 def uploaded_board(file_name: str, content: bytes) -> Board:

@@ -45,7 +45,13 @@ class Generate(Settings):
     kind: Name
     columns: int = Field(ge=0, le=10_000)
     rows: int = Field(ge=0, le=10_000)
+    wall_share: float | None = None
 
 
-Order = Next | Call | Click | Steer | Switch | Generate
+class Pursuers(Settings):
+    do: Literal["pursuers"]
+    count: int = Field(ge=0, le=10_000)
+
+
+Order = Next | Call | Click | Steer | Switch | Generate | Pursuers
 ORDERS: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])

@@ -59,6 +59,8 @@ class Readings:
             "reason": status.reason,
             "board": status.board,
             "strategy": status.strategy,
+            "pursuers": status.quest and status.quest.pursuers,
+            "taken_over": status.taken_over,
             "elapsed_s": max(ball.time - status.began, 0.0) if running and ball else status.elapsed_s,
             "tilt_deg": [math.degrees(angle) for angle in self.tilt],
             "speed_mps": speed if math.isfinite(speed) else None,

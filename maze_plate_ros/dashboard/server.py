@@ -1,6 +1,7 @@
 """The web server. A page pulls each picture when it is ready for it, so a stalled one is sent nothing."""
 
 import asyncio
+import functools
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.dashboard.boards import MAX_UPLOAD_BYTES, new_board, uploaded_board
 from maze_plate_ros.dashboard.guard import guard
-from maze_plate_ros.dashboard.orders import ORDERS, Call, Click, Generate, Next, Order, Steer, Switch
+from maze_plate_ros.dashboard.orders import ORDERS, Call, Click, Generate, Next, Order, Pursuers, Steer, Switch
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.paths import DATA
 
@@ -35,6 +36,8 @@ class Plate(Protocol):
     async def click(self, what: str, x: float, y: float) -> str: ...
     async def call(self, name: str) -> str: ...
     async def switch_strategy(self, name: str) -> str: ...
+    async def set_pursuers(self, count: int) -> str: ...
+
     async def use_board(self, board: Board) -> str: ...
 
 
@@ -107,7 +110,7 @@ class Dashboard:
             await _tell(socket, f"the dashboard did not understand that: {error.errors()[0]['msg']}.", ok=False)
             return None
 
-    async def _obey(self, socket: web.WebSocketResponse, order: Call | Click | Switch | Generate) -> None:
+    async def _obey(self, socket: web.WebSocketResponse, order: Call | Click | Switch | Generate | Pursuers) -> None:
         try:
             if isinstance(order, Click):
                 await _tell(socket, await self._plate.click(order.do, order.x, order.y))
@@ -116,9 +119,12 @@ class Dashboard:
             elif isinstance(order, Switch):
                 await _tell(socket, f"loading {order.name}…", lasting=True)
                 await _tell(socket, await self._plate.switch_strategy(order.name))
+            elif isinstance(order, Pursuers):
+                await _tell(socket, await self._plate.set_pursuers(order.count))
             else:
                 await _tell(socket, "making the board…", lasting=True)
-                await _tell(socket, await self._change_board(lambda: new_board(order.kind, order.columns, order.rows)))
+                make = functools.partial(new_board, order.kind, order.columns, order.rows, order.wall_share)
+                await _tell(socket, await self._change_board(make))
         except InputError as error:
             await _tell(socket, str(error), ok=False)
 

@@ -12,8 +12,10 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import polyline_length
 from maze_plate_ros.board.reading import format_point
 from maze_plate_ros.control.estimator import BallState, Estimator
-from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import LEVEL, Phase
+from maze_plate_ros.control.pilots import make_pilot
+from maze_plate_ros.control.quest_pilot import QuestPilot
+from maze_plate_ros.control.scribe import Scribe
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.evaluation.setup import Setup
 from maze_plate_ros.mapping.mapper import Mapper, Sight
@@ -24,11 +26,14 @@ from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import Truth, World
 from maze_plate_ros.tasks.bare_plate import BarePlate, HoldReferee
+from maze_plate_ros.tasks.game import Scene
 from maze_plate_ros.tasks.maze import Outcome, Referee
+from maze_plate_ros.tasks.quest import TIME_LIMIT_S
+from maze_plate_ros.tasks.quest_board import QuestBoard
 
 SCAN_TRIES = 3
 
-Watcher = Callable[[Image, Truth, Floats], None]
+Watcher = Callable[[Image, Truth, Floats | Scene], None]
 
 
 @dataclass(frozen=True)
@@ -73,8 +78,10 @@ class _Senses:
         return self._estimator.update(truth.time, sighting.ball, sighting.tilt)
 
 
-def run_episode(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None = None) -> Episode:
-    return _run(board, setup, rng, watch, math.inf)
+def run_episode(
+    board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None = None, scribe: Scribe | None = None
+) -> Episode:
+    return _run(board, setup, rng, watch, math.inf, scribe)
 
 
 def rehearse(board: Board, setup: Setup) -> None:
@@ -85,12 +92,26 @@ def rehearse(board: Board, setup: Setup) -> None:
         _run(board, replace(plain, scan=True), np.random.default_rng(0), None, 0.0)
 
 
-def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None, cut_off_s: float) -> Episode:
+def _referee(board: Board, length_m: float) -> Referee | HoldReferee:
+    """The pilot's game decides a quest, so there the referee watches only what the ball does to the board."""
+    if isinstance(board, QuestBoard):
+        return Referee(replace(board, goals=()), length_m, TIME_LIMIT_S)
+    return HoldReferee(board, board.goals[0]) if isinstance(board, BarePlate) else Referee(board, length_m)
+
+
+def _run(
+    board: Board,
+    setup: Setup,
+    rng: np.random.Generator,
+    watch: Watcher | None,
+    cut_off_s: float,
+    scribe: Scribe | None = None,
+) -> Episode:
     rig = Rig(setup.rig, board.size)
     planner = make_planner(setup.planner, board, rig.ball_radius_m)
     length_m = polyline_length(planner.plan(*board.ends()).points if board.line is None else board.line)
     senses = _Senses(board, rig, setup.from_camera, rng)
-    referee = HoldReferee(board, board.goals[0]) if isinstance(board, BarePlate) else Referee(board, length_m)
+    referee = _referee(board, length_m)
     with closing(World(board, rig)) as world:
         world.reset(rng)
         if isinstance(board, BarePlate):
@@ -100,7 +121,8 @@ def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | 
             senses.read_board(mapper, world.truth)
             if not mapper.board:
                 return Episode(Outcome.UNREADABLE, 0.0, length_m, [world.truth], [], [])
-            board, planner = mapper.board, make_planner(setup.planner, mapper.board, rig.ball_radius_m)
+            board = QuestBoard.of(mapper.board, board.rules) if isinstance(board, QuestBoard) else mapper.board
+            planner = make_planner(setup.planner, board, rig.ball_radius_m)
         navigator = Navigator(planner, board.goals, rig.ball_radius_m)
         pilot = make_pilot(board, rig, make_strategy(setup.strategy, board, rig, setup.policy))
         trace, commands, outcome = [world.truth], [], None
@@ -112,12 +134,17 @@ def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | 
                     pilot.set_route(navigator.points)
                 commands.append(pilot.answer(ball, truth.time))
                 world.command(truth.time, commands[-1])
+                if scribe:
+                    scribe.note(pilot, ball)
                 if pilot.phase == Phase.IDLE:
                     pilot.start(truth.time)
             elif pilot.must_level(truth.time):
                 world.command(truth.time, LEVEL)
             if watch and image is not None:
-                watch(image, truth, navigator.points)
+                watch(image, truth, pilot.scene() if isinstance(pilot, QuestPilot) else navigator.points)
+            if isinstance(pilot, QuestPilot) and pilot.game.ending:
+                outcome = Outcome(pilot.outcome)
+                break
             for truth in world.advance(1 / rig.file.camera.frame_hz):
                 if outcome := referee.judge(*truth[:4]):
                     break

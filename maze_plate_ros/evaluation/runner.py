@@ -4,10 +4,11 @@ import functools
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -22,6 +23,8 @@ from maze_plate_ros.files import replacing
 from maze_plate_ros.rig.rig import Rig
 
 MIN_JOBS_PER_WORKER = 3
+
+Result = TypeVar("Result")
 
 
 def trace_path(folder: Path, job: Job) -> Path:
@@ -40,9 +43,13 @@ def run_jobs(
     if video:
         with replacing(video) as scratch, closing(Film(scratch, Rig(setup.rig, jobs[0].board().size))) as film:
             score = run(jobs[0], watch=film.add)
-    else:
-        score = run(jobs[0])  # This one also fills the kernel cache for the workers.
-    yield score
+        yield score
+    yield from map_jobs(run, jobs[bool(video) :])
+
+
+def map_jobs(run: Callable[[Job], Result], jobs: Sequence[Job]) -> Generator[Result, None, None]:
+    """In order, on every core."""
+    yield from map(run, jobs[:1])  # This one also fills the kernel cache for the workers.
     workers = min(os.cpu_count() or 1, len(jobs) // MIN_JOBS_PER_WORKER)
     if workers < 2:
         yield from map(run, jobs[1:])

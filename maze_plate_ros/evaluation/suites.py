@@ -1,12 +1,15 @@
 """The episodes to run: those of a suite of generated boards, or of named boards."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.generators import KINDS, generate
+from maze_plate_ros.board.generators import KINDS, Purpose, generate
 from maze_plate_ros.errors import unknown_name
 from maze_plate_ros.tasks.bare_plate import BarePlate
 from maze_plate_ros.tasks.holding import HOLDING_TASKS
+from maze_plate_ros.tasks.quest import QUEST_TASK
+from maze_plate_ros.tasks.quest_board import Dungeons, QuestBoard
 
 MAX_EPISODES = 100_000
 SUITES = (*KINDS, *HOLDING_TASKS)
@@ -16,13 +19,20 @@ class Job(NamedTuple):
     label: str
     episode: int
     seed: int
-    """Of the episode's level error, light and noise, and of its board if that is generated."""
+    """Of the episode's level error, light, noise and pursuers, and of its board if that is generated."""
     fixed_board: Board | None
+    purpose: Purpose = Purpose.PLAY
 
     def board(self) -> Board:
-        if self.fixed_board is None and self.label in HOLDING_TASKS:
-            return BarePlate.drawn(self.label, self.seed)
-        return self.fixed_board or generate(self.label, self.seed)
+        if isinstance(board := self.fixed_board, QuestBoard):
+            return replace(board, rules=board.rules.model_copy(update={"seed": self.seed}))
+        if board:
+            return board
+        if self.label in HOLDING_TASKS:
+            return BarePlate.drawn(self.label, self.seed + self.purpose * 2**48)
+        if self.label == QUEST_TASK:
+            return Dungeons().draw(self.seed, self.purpose)
+        return generate(self.label, self.seed, purpose=self.purpose)
 
 
 def suite_jobs(suite: str, episodes: int, seed: int) -> list[Job]:

@@ -1,21 +1,24 @@
 """One plate of a batch simulator as a Gymnasium environment."""
 
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from maze_plate_ros.arrays import Floats, Image, Point
+from maze_plate_ros.arrays import Floats, Image, Point, Record
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import KINDS, Purpose, generate
-from maze_plate_ros.board.picture import draw_board
+from maze_plate_ros.board.picture import board_canvas, draw_board
 from maze_plate_ros.board.reading import read_board
 from maze_plate_ros.control.end_to_end import SEARCHING
 from maze_plate_ros.control.holder import HOLDING
-from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
+from maze_plate_ros.control.policy import FOLLOWING, Policy, PolicyKind
+from maze_plate_ros.control.quest_observation import FRAMES
+from maze_plate_ros.control.quest_strategy import QUESTING
 from maze_plate_ros.files import validate
-from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, RouteRewards, Terms
+from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, QuestRewards, RouteRewards, Terms
 from maze_plate_ros.learning.spaces import action_space, observation_space
 from maze_plate_ros.rig.rig_file import read_rig_file
 from maze_plate_ros.sim.batch import BatchSimulator
@@ -23,10 +26,13 @@ from maze_plate_ros.sim.board_pool import BoardPool
 from maze_plate_ros.sim.grid_batch import GridSimulator
 from maze_plate_ros.sim.hold_batch import HoldSimulator
 from maze_plate_ros.sim.plate import Plates
+from maze_plate_ros.sim.quest_batch import QuestSimulator
 from maze_plate_ros.sim.rig_pool import Variation, draw_rigs
 from maze_plate_ros.tasks.bare_plate import BarePlate
 from maze_plate_ros.tasks.following import Ending
+from maze_plate_ros.tasks.game import scene_of
 from maze_plate_ros.tasks.holding import PLATE_M
+from maze_plate_ros.tasks.quest_board import Dungeons
 
 Step = tuple[Floats, float, bool, bool, dict[str, Any]]
 Reset = tuple[Floats, dict[str, Any]]
@@ -67,14 +73,18 @@ class _BatchEnv(PlateEnv):
     def _begin(self, simulator: Plates) -> Reset:
         self._simulator = simulator
         simulator.reset(int(self.np_random.integers(2**62)))
-        self._ball: Point = simulator.plates["ball"][0].item()[:2]
+        self._keep(simulator.plates[0])
         return simulator.observations[0].copy(), {}
+
+    def _keep(self, plate: Record) -> None:
+        """What `render` needs, since a plate whose episode ends begins the next at once."""
+        self._ball: Point = plate["ball"].item()[:2]
 
     def step(self, action: Floats) -> Step:
         simulator = self._simulator
         ending = int(simulator.step(np.asarray(action))[0])
         if not ending:
-            self._ball = simulator.plates["ball"][0].item()[:2]
+            self._keep(simulator.plates[0])
         seen = simulator.last_observations if ending else simulator.observations
         return self._result(seen[0], simulator.events[0], ending, ending in simulator.cut_short)
 
@@ -130,3 +140,35 @@ class HoldEnv(_BatchEnv):
         result = self._begin(HoldSimulator(self._task, self._rigs((PLATE_M, PLATE_M)), 1, drill=False))
         self._board = BarePlate.of(self._task, self._simulator.plates["ball"][0], self._simulator.plates["hold"][0])
         return result
+
+
+class QuestEnv(_BatchEnv):
+    """`boards` are the settings of a training file's `boards`. One step is one decision, a tenth of a second."""
+
+    def __init__(
+        self,
+        boards: dict[str, Any] | None = None,
+        rig: str = "reference",
+        rewards: dict[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(QUESTING, rig, validate(rewards or {}, QuestRewards, "rewards"), render_mode)
+        self._dungeons, self._follower = validate(boards or {}, Dungeons, "boards"), Policy(FOLLOWING.shipped)
+        self.metadata["render_fps"] //= FRAMES
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Reset:
+        super().reset(seed=seed)
+        self._board = board = self._dungeons.draw(int(self.np_random.integers(2**62)), Purpose.TRAINING)
+        return self._begin(QuestSimulator([board], self._rigs(board.size), 1, False, self._follower))
+
+    def _keep(self, plate: Record) -> None:
+        super()._keep(plate)
+        self._quest = plate["quest"].copy()
+
+    def render(self) -> Image | None:  # type: ignore[override]
+        if not self.render_mode:
+            return None
+        canvas = board_canvas(replace(self._board, goals=()), None, self._ball)
+        for outline, colour in scene_of(self._quest, self._ball, np.zeros((0, 2))).shapes():
+            canvas.shape(outline, colour)
+        return canvas.image

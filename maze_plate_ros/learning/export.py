@@ -1,8 +1,8 @@
 """A trained policy as an ONNX file that needs nothing else to run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import onnx
@@ -40,6 +40,17 @@ class Graph:
         weight, bias = self.constant(layer.weight.T, f"weight_{label}"), self.constant(layer.bias, f"bias_{label}")
         return self.apply("Gemm", source, weight, bias)
 
+    def columns(self, source: str, which: object) -> str:
+        return self.apply("Gather", source, self.constant(which, dtype=np.int64), axis=1)
+
+    def convolved(self, pixels: str, shape: Sequence[int], layers: Iterable[Any]) -> str:
+        """Rows of pixels through convolutions and ReLUs, as rows again."""
+        image = self.apply("Reshape", pixels, self.constant(shape, dtype=np.int64))
+        for layer in layers:
+            weight, bias = self.constant(layer.weight), self.constant(layer.bias)
+            image = self.apply("Relu", self.apply("Conv", image, weight, bias, strides=layer.stride))
+        return self.apply("Flatten", image)
+
     def normalised(self, centre: Any, spread: Any, rigs: NDArray[np.void]) -> str:
         """The observation, scaled. A rig that is better than any of `rigs` is taken for the best of them."""
         seen = np.full((len(rigs), len(centre)), np.nan, np.float32)
@@ -72,12 +83,12 @@ def _actor_layers(policy: ActorCriticPolicy) -> list[torch.nn.Module]:
 
 def export_policy(policy: ActorCriticPolicy, path: Path, notes: dict[str, str], rigs: NDArray[np.void]) -> None:
     """Write the deterministic actor, with its normalisation before it and its action limits after."""
-    graph, scales = Graph(), dict(policy.features_extractor.named_buffers())
-    value = graph.normalised(scales["centre"], scales["spread"], rigs)
+    graph, features = Graph(), cast(Any, policy.features_extractor)
+    value = features.export(graph, graph.normalised(features.kind.centre, features.kind.spread, rigs))
     for index, layer in enumerate(_actor_layers(policy)):
         value = graph.linear(value, layer, index) if isinstance(layer, torch.nn.Linear) else graph.apply("Relu", value)
     graph.act(value)
-    graph.save(path, {INPUT: len(scales["centre"])}, {OUTPUT: 2}, notes)
+    graph.save(path, {INPUT: len(features.kind.centre)}, {OUTPUT: 2}, notes)
 
 
 def load_actor(policy: ActorCriticPolicy, path: Path) -> None:

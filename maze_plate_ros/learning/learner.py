@@ -17,7 +17,10 @@ class Learner(Protocol):
     def samples(self) -> int: ...
 
     def learn(self, done: float, logger: Logger) -> float:
-        """One rollout and its update, in a run that is `done` (0 to 1) complete. Returns the recent success rate."""
+        """One rollout and its update, in a run that is `done` (0 to 1) complete.
+
+        Returns the recent success rate, or NaN if it played no episodes.
+        """
 
     def actor(self) -> Callable[[Floats], Floats]:
         """The policy without noise, for one episode on each of a batch of plates."""

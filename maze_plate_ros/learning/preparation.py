@@ -5,15 +5,18 @@ from pathlib import Path
 import onnx
 
 from maze_plate_ros.board.reading import read_board
+from maze_plate_ros.control.demonstrations import read_demonstrations
 from maze_plate_ros.control.policy import Policy
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.learning.settings import RouteTraining, Training
+from maze_plate_ros.learning.settings import Aided, RouteTraining, Training
 from maze_plate_ros.planning.route import PlanningError, plan_board
 from maze_plate_ros.rig.rig import Rig
 
 
 def check_sources(settings: Training) -> None:
     files = settings.rigs.read()
+    if isinstance(settings, Aided) and settings.demonstrations:
+        read_demonstrations(Path(settings.demonstrations).expanduser(), settings.task)
     if not isinstance(settings, RouteTraining):
         return
     if settings.board:

@@ -66,16 +66,10 @@ class RecurrentNetwork(nn.Module):
 
     def export(self, path: Path, notes: dict[str, str], rigs: NDArray[np.void]) -> None:
         graph, size, lstm = Graph(), self._memory, dict(self.lstm.named_parameters())
-        apply, constant = graph.apply, graph.constant
-
-        def columns(source: str, which: object) -> str:
-            return apply("Gather", source, constant(which, dtype=np.int64), axis=1)
-
+        apply, constant, columns = graph.apply, graph.constant, graph.columns
         scaled = graph.normalised(CENTRE, SPREAD, rigs)
-        image = apply("Reshape", columns(scaled, range(WINDOW, RIG)), constant([-1, 1, SIDE, SIDE], dtype=np.int64))
-        for layer in self.convolutions:
-            image = apply("Relu", apply("Conv", image, constant(layer.weight), constant(layer.bias), strides=[2, 2]))
-        walls = apply("Concat", apply("Flatten", image), columns(scaled, WINDOW + _NEAR), axis=1)
+        image = graph.convolved(columns(scaled, range(WINDOW, RIG)), (-1, 1, SIDE, SIDE), self.convolutions)
+        walls = apply("Concat", image, columns(scaled, WINDOW + _NEAR), axis=1)
         numbers = graph.linear(columns(scaled, _NUMBERS), self.numbers, "numbers")
         features = apply("Relu", apply("Add", graph.linear(walls, self.walls, "walls"), numbers))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.files import Settings
-from maze_plate_ros.tasks import following, holding, searching
+from maze_plate_ros.tasks import following, holding, questing, searching
 
 
 class Terms(Settings):
@@ -56,3 +56,13 @@ class GridRewards(Terms):
     progress: float = 0.4
     impact: float = -0.5
     command_change: float = -0.02
+
+
+class QuestRewards(Terms):
+    events = questing.EVENTS
+
+    key: float = 1.0
+    pursuer: float = 1.0
+    caught: float = -1.0
+    progress: float = 0.1
+    time: float = 0.0

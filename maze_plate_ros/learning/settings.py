@@ -9,15 +9,18 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import KINDS, Purpose, generate
+from maze_plate_ros.board.grid import CELL_M
 from maze_plate_ros.board.reading import read_board
 from maze_plate_ros.control.end_to_end import SEARCHING
 from maze_plate_ros.control.holder import HOLDING
 from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
+from maze_plate_ros.control.quest_strategy import QUESTING
 from maze_plate_ros.errors import unknown_name
 from maze_plate_ros.files import Document, Settings, find_named, parse_yaml, read_text
-from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, RouteRewards, Terms
+from maze_plate_ros.learning.rewards import GridRewards, HoldRewards, QuestRewards, RouteRewards, Terms
 from maze_plate_ros.rig.rig_file import RigFile, read_rig_file
 from maze_plate_ros.sim.rig_pool import Variation
+from maze_plate_ros.tasks.quest_board import Dungeons, QuestBoard
 
 MAX_BOARDS = 10_000
 MAX_ROLLOUT = 2**21
@@ -105,22 +108,55 @@ class Training(Document):
         return self.model_copy(update={"rigs": rigs, "seed": self.seed if seed is None else seed})
 
 
-class MazeTraining(Training):
-    task: Literal["maze"] = "maze"
-    boards: BoardCounts = {"maze": 1000}
-    curriculum: list[Level] = Field([], max_length=20)
+class Aided(Training):
+    """Of a feed-forward policy, which may also learn from demonstrations and from curiosity."""
+
+    demonstrations: str | None = None
+    cloning: int = Field(0, ge=0, le=10_000)
+    gail: float = Field(0.0, ge=0, le=100)
+    curiosity: float = Field(0.0, ge=0, le=100)
+    task_reward: float = Field(1.0, ge=0, le=100)
 
     @model_validator(mode="after")
-    def _in_order(self) -> "MazeTraining":
+    def _has_a_teacher(self) -> "Aided":
+        if (self.cloning or self.gail) and not self.demonstrations:
+            raise ValueError("cloning and gail need 'demonstrations', a file from `maze-plate demonstrate`")
+        if self.demonstrations and not (self.cloning or self.gail):
+            raise ValueError("nothing learns from 'demonstrations'; set 'cloning' or 'gail' too")
+        return self
+
+
+class Staged(Training):
+    """Of a task whose boards come in levels."""
+
+    def _stages(self) -> tuple[list[int], list[float]]:
+        """The number of boards in each level, and when each level but the last is joined by the next."""
+        raise NotImplementedError
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "Staged":
         if self.open_boards(1.0) > MAX_BOARDS:
             raise ValueError(f"boards: the limit is {MAX_BOARDS:,} in all, with those of the curriculum")
-        if any(first.until >= second.until for first, second in pairwise(self.curriculum)):
+        if any(first >= second for first, second in pairwise(self._stages()[1])):
             raise ValueError("curriculum: each level's 'until' must be greater than that of the level before")
         return self
 
     def open_boards(self, done: float) -> int:
+        counts, ends = self._stages()
+        return sum(counts[: 1 + sum(done >= until for until in ends)])
+
+    def _seeds(self) -> Iterator[int]:
+        return iter(range(self.seed * MAX_BOARDS, (self.seed + 2) * MAX_BOARDS))
+
+
+class MazeTraining(Staged):
+    task: Literal["maze"] = "maze"
+    boards: BoardCounts = {"maze": 1000}
+    curriculum: list[Level] = Field([], max_length=20)
+
+    def _stages(self) -> tuple[list[int], list[float]]:
         counts = [*(level.boards for level in self.curriculum), self.boards]
-        return sum(sum(boards.values()) for boards in counts[: 1 + sum(done >= one.until for one in self.curriculum)])
+        return [sum(boards.values()) for boards in counts], [level.until for level in self.curriculum]
 
     def make_boards(self, purpose: Purpose) -> Iterator[Board]:
         """For training, those of each level in turn. For validation, the last level's kinds in their proportions."""
@@ -128,14 +164,14 @@ class MazeTraining(Training):
         if purpose != Purpose.TRAINING:
             share = min(self.validation_episodes / sum(self.boards.values()), 1.0)
             levels = [({kind: max(round(count * share), 1) for kind, count in self.boards.items()}, None)]
-        seeds = iter(range(self.seed * MAX_BOARDS, (self.seed + 2) * MAX_BOARDS))
+        seeds = self._seeds()
         for boards, side in levels:
             for kind, count in boards.items():
                 for _ in range(count):
                     yield generate(kind, next(seeds), (side, side) if side else None, purpose)
 
 
-class RouteTraining(MazeTraining):
+class RouteTraining(MazeTraining, Aided):
     strategy: Literal["hierarchical"] = "hierarchical"
     rewards: RouteRewards = RouteRewards()
     retry: float = Field(0.0, ge=0, le=0.9)
@@ -183,7 +219,7 @@ class GridTraining(MazeTraining):
         return SEARCHING
 
 
-class HoldTraining(Training):
+class HoldTraining(Aided):
     task: Literal["balance", "target"]
     rewards: HoldRewards = HoldRewards()
 
@@ -192,15 +228,51 @@ class HoldTraining(Training):
         return HOLDING[self.task]
 
 
+class QuestBoards(Dungeons):
+    count: int = Field(2000, ge=1)
+
+
+class QuestLevel(QuestBoards):
+    until: float = Field(gt=0, lt=1)
+
+
+class QuestTraining(Staged, Aided):
+    task: Literal["quest"]
+    rewards: QuestRewards = QuestRewards()
+    boards: QuestBoards = QuestBoards()
+    curriculum: list[QuestLevel] = Field([], max_length=20)
+
+    @property
+    def kind(self) -> PolicyKind:
+        return QUESTING
+
+    @property
+    def typical_size(self) -> tuple[float, float]:
+        side_m = CELL_M * sum(self.boards.sides) / 2
+        return side_m, side_m
+
+    def _stages(self) -> tuple[list[int], list[float]]:
+        return [level.count for level in (*self.curriculum, self.boards)], [level.until for level in self.curriculum]
+
+    def make_boards(self, purpose: Purpose) -> Iterator[QuestBoard]:
+        seeds = self._seeds()
+        if purpose != Purpose.TRAINING:
+            return (self.boards.draw(next(seeds), purpose) for _ in range(self.validation_episodes))
+        levels = (*self.curriculum, self.boards)
+        return (level.draw(next(seeds), purpose) for level in levels for _ in range(level.count))
+
+
 class _Choice(Document):
     model_config = ConfigDict(extra="ignore")
 
-    task: Literal["balance", "target", "maze"] = "maze"
+    task: Literal["balance", "target", "maze", "quest"] = "maze"
     strategy: Literal["hierarchical", "end_to_end"] = "hierarchical"
 
 
 def parse_training(text: str, source: str) -> Training:
     choice = parse_yaml(text, _Choice, source)
+    if choice.task == "quest":
+        return parse_yaml(text, QuestTraining, source)
     if choice.task != "maze":
         return parse_yaml(text, HoldTraining, source)
     if choice.strategy == "end_to_end":

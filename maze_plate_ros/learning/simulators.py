@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Point
 from maze_plate_ros.board.generators import Purpose
-from maze_plate_ros.learning.settings import GridTraining, RouteTraining, Training
+from maze_plate_ros.learning.settings import GridTraining, QuestTraining, RouteTraining, Training
 from maze_plate_ros.sim.batch import BatchSimulator
 from maze_plate_ros.sim.board_pool import BoardPool
 from maze_plate_ros.sim.grid_batch import GridSimulator
 from maze_plate_ros.sim.hold_batch import HoldSimulator
 from maze_plate_ros.sim.plate import Plates
+from maze_plate_ros.sim.quest_batch import QuestSimulator
 from maze_plate_ros.sim.rig_pool import draw_rigs
 from maze_plate_ros.tasks.holding import PLATE_M
 
@@ -26,6 +27,8 @@ def make_simulator(settings: Training, purpose: Purpose) -> Plates:
     if isinstance(settings, RouteTraining):
         pool = BoardPool.of(settings.make_boards(purpose), max(file.ball.radius_m for file in settings.rigs.read()))
         return BatchSimulator(pool, *_plates(settings, purpose, pool.typical_size), settings.retry)
+    if isinstance(settings, QuestTraining):
+        return QuestSimulator(list(settings.make_boards(purpose)), *_plates(settings, purpose, settings.typical_size))
     return HoldSimulator(settings.task, *_plates(settings, purpose, (PLATE_M, PLATE_M)))
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from stable_baselines3.common.logger import Logger, configure
@@ -17,7 +17,7 @@ from maze_plate_ros.learning.learner import Learner
 from maze_plate_ros.learning.model import FeedForwardLearner
 from maze_plate_ros.learning.recurrent import RecurrentLearner
 from maze_plate_ros.learning.run_folder import RunFolder
-from maze_plate_ros.learning.settings import GridTraining, RouteTraining, Training
+from maze_plate_ros.learning.settings import Aided, GridTraining, RouteTraining, Training
 from maze_plate_ros.learning.simulators import make_simulator
 from maze_plate_ros.sim.trial import run_trial
 from maze_plate_ros.tasks.following import Ending
@@ -52,7 +52,9 @@ class Update(NamedTuple):
 
 
 def make_learner(settings: Training) -> Learner:
-    return RecurrentLearner(settings) if isinstance(settings, GridTraining) else FeedForwardLearner(settings)
+    return (
+        FeedForwardLearner(settings) if isinstance(settings, Aided) else RecurrentLearner(cast(GridTraining, settings))
+    )
 
 
 class Trainer:

@@ -7,14 +7,16 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from nav_msgs.msg import Path
 from sensor_msgs.msg import CompressedImage
+from std_msgs.msg import String
 
 from maze_plate_ros.arrays import Floats, Image
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import LATCHED, STREAM, PlateNode
+from maze_plate_ros.nodes.base import LATCHED, NEWEST, STREAM, PlateNode
 from maze_plate_ros.perception.overlay import Overlay
 from maze_plate_ros.perception.tracker import Sighting, Tracker
 from maze_plate_ros.recording.contents import JPEG_FORMAT, to_jpeg
+from maze_plate_ros.tasks.game import Scene
 
 PERIOD_S = 0.045
 MAX_WIDTH_PX, QUALITY = 960, 75
@@ -24,7 +26,8 @@ class Annotator:
     def __init__(self, node: PlateNode) -> None:
         self._pictures = node.create_publisher(CompressedImage, "camera/annotated/compressed", STREAM)
         self._route: Floats = np.zeros((0, 2))
-        self._drawn_at = -math.inf
+        self._drawn_at, self._quest = -math.inf, ""
+        node.create_subscription(String, "quest/state", self._on_quest, NEWEST)
         node.create_subscription(Path, "plan", self._on_plan, LATCHED)
 
     def offer(self, stamp: Time, image: Image, tracker: Tracker, seen: Sighting | None, ball: BallState | None) -> None:
@@ -37,13 +40,16 @@ class Annotator:
         picture = tracker.upright(np.asarray(cv2.resize(image, (lens.width, lens.height)), np.uint8)).copy()
         if seen:
             overlay = Overlay(picture, lens, seen.board_in_camera, tracker.rig.ball_radius_m)
-            overlay.route(self._route, 2)
+            Scene.model_validate_json(self._quest).draw(overlay) if self._quest else overlay.route(self._route, 2)
             if ball:
                 overlay.estimate(ball.position, ball.velocity)
         message = CompressedImage(format=JPEG_FORMAT)
         message.header.stamp, message.header.frame_id = stamp, messages.CAMERA
         message.data.frombytes(to_jpeg(picture, QUALITY))
         self._pictures.publish(message)
+
+    def _on_quest(self, message: String) -> None:
+        self._quest = message.data
 
     def _on_plan(self, message: Path) -> None:
         self._route = messages.points_of(message)

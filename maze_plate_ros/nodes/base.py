@@ -23,7 +23,7 @@ from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, BOARD_ARGUMENTS
 from maze_plate_ros.recording.contents import seconds
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
-from maze_plate_ros.tasks.bare_plate import board_for_task
+from maze_plate_ros.tasks.choice import board_for_task
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 STREAM = QoSProfile(depth=2)

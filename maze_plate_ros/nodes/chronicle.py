@@ -1,14 +1,15 @@
-"""What the controller tells of its runs: `run/status`, its figures, and on hardware the log of attempts."""
+"""What the controller tells of its runs: `run/status`, `quest/state`, its figures, and a rig's log of attempts."""
 
 from pathlib import Path
 
 from std_msgs.msg import String
 
 from maze_plate_ros.control.pilot import Phase, Pilot
+from maze_plate_ros.control.quest_pilot import QuestPilot
 from maze_plate_ros.control.run_status import MANUAL, SHIPPED, RunStatus, file_digest
 from maze_plate_ros.evaluation.attempts import attempts_path, log_attempt
 from maze_plate_ros.evaluation.scores import Score, summarise
-from maze_plate_ros.nodes.base import LATCHED, PlateNode
+from maze_plate_ros.nodes.base import LATCHED, STREAM, PlateNode
 from maze_plate_ros.paths import DATA
 
 
@@ -16,6 +17,7 @@ class Chronicle:
     def __init__(self, node: PlateNode, hardware: bool) -> None:
         self._node, self._hardware = node, hardware
         self._statuses = node.create_publisher(String, "run/status", LATCHED)
+        self._scenes = node.create_publisher(String, "quest/state", STREAM)
         self._scores: list[Score] = []
         self._setup: dict[str, str] = {}
         self._told: object = None
@@ -33,9 +35,14 @@ class Chronicle:
         if (phase, reason, pilot.began) != self._told:
             self._told = phase, reason, pilot.began
             ending = {"outcome": pilot.outcome, "elapsed_s": pilot.elapsed_s} if over else {}
-            run = {"board": pilot.board.name, "began": pilot.began, "length_m": pilot.length_m}
+            run: dict[str, object] = {"board": pilot.board.name, "began": pilot.began, "length_m": pilot.length_m}
+            run |= {"taken_over": bool(pilot.hand), "quest": pilot.rules if isinstance(pilot, QuestPilot) else None}
             status = RunStatus.model_validate({"phase": phase, "reason": reason} | run | ending | self._setup)
             self._statuses.publish(String(data=status.model_dump_json()))
+
+    def show_quest(self, pilot: Pilot) -> None:
+        if isinstance(pilot, QuestPilot):
+            self._scenes.publish(String(data=pilot.scene().model_dump_json()))
 
     def note_ending(self, pilot: Pilot) -> None:
         speed = pilot.length_m / max(pilot.elapsed_s, 0.01) if pilot.phase == Phase.SOLVED else 0.0

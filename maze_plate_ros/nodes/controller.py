@@ -12,16 +12,18 @@ from std_srvs.srv import Trigger
 
 from maze_plate_ros.arrays import Floats, Tilt
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import LEVEL, LOST_S, Phase, Pilot
+from maze_plate_ros.control.pilots import make_pilot
 from maze_plate_ros.control.stick import Stick
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.arming import Arming
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, STREAM, WARN, BoardFollower
 from maze_plate_ros.nodes.chronicle import Chronicle
+from maze_plate_ros.nodes.demonstrator import Demonstrator
 from maze_plate_ros.nodes.strategy_choice import Choice, StrategyChoice
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.quest import QUEST_TASK
 
 WATCH_S = 0.05
 SETTLE_S = 0.3
@@ -41,7 +43,10 @@ class ControllerNode(BoardFollower):
         self._unsuited = ""
         self._autostart, self._exit_on_finish = (self.argument(n, False) for n in ("autostart", "exit_on_finish"))
         self._recorder_due = self.now() + RECORDER_S if self.argument("record") else 0.0
-        self._hardware = self.on_hardware()
+        self._hardware, file = self.on_hardware(), self.argument("demonstrations")
+        self._demonstrator = Demonstrator(self, self._task, file) if file else None
+        self._shares_runs = bool(file) or self._task == QUEST_TASK
+        """Whether a hand on the stick takes the run over, rather than ending it."""
         self._objection: str | None = None
         self._pilot: Pilot | None = None
         self._route: Floats = np.zeros((0, 2))
@@ -84,18 +89,21 @@ class ControllerNode(BoardFollower):
     def _switch(self, choice: Choice) -> None:
         if not self._mounted:
             raise InputError("there is no board yet.")
-        if self._arming.under_way or (self._pilot and self._pilot.phase == Phase.RUNNING):
+        if self._arming.under_way or self._is_running():
             raise InputError("a run is on; stop it first.")
         self._steer_with(choice, *self._mounted)
 
     def _steer_with(self, choice: Choice, board: Board, rig: Rig) -> None:
+        board = choice.applied_to(board)
         strategy, self._unsuited = choice.made_for(board, rig), ""
         if self._pilot and board.is_version_of(self._pilot.board):
             self._pilot.change_board(board, strategy)
         else:
             self._end_run()
             lost_s = HARDWARE_LOST_S if self._hardware else LOST_S
-            self._pilot = make_pilot(board, rig, strategy, lost_s, self._exit_on_finish)
+            self._pilot = make_pilot(board, rig, strategy, lost_s, self._exit_on_finish or self._shares_runs)
+        if self._demonstrator:
+            self._demonstrator.use_pilot(self._pilot, rig)
         self._chronicle.note_setup(self._task, choice.strategy, getattr(strategy, "file", None))
         self._pilot.set_route(self._route)
 
@@ -140,14 +148,22 @@ class ControllerNode(BoardFollower):
             self._taking_over = True
             self.executor.create_task(self._take_over)
         elif self._by_hand and not held:
-            self._by_hand, self._arming.disarm_at = False, now + SETTLE_S
+            self._by_hand, self._arming.disarm_at = False, math.inf if self._is_running() else now + SETTLE_S
             self._send(LEVEL)
+            if self._pilot:
+                self._pilot.take_over(LEVEL)
+
+    def _is_running(self) -> bool:
+        return bool(self._pilot and self._pilot.phase == Phase.RUNNING)
 
     async def _take_over(self) -> None:
-        """A hand on the stick ends the run."""
+        """A hand on the stick ends the run. Where runs are shared, it takes one over, or begins one if it can."""
+        if not self._shares_runs:
+            self._end_run()
+        elif not self._is_running():
+            await self._start(by_hand=True)
         self._start_at, self._stopped = math.inf, True
-        self._end_run()
-        if await self._arming.arm():
+        if not self._is_running() and (not self._stick.is_held(self.now()) or await self._arming.arm()):
             self._stick.lock(self.now())
         else:
             self._by_hand, self._arming.disarm_at = True, math.inf
@@ -160,10 +176,14 @@ class ControllerNode(BoardFollower):
     def _on_ball(self, message: Odometry) -> None:
         if pilot := self._pilot:
             now = self.now()
-            tilt = pilot.answer(messages.ball_of(message), now)
+            if hand := self._hand_tilt(now):
+                pilot.take_over(hand)
+            tilt = pilot.answer(ball := messages.ball_of(message), now)
             if not self.is_played_back(message.header.stamp):
                 self._answered = now
-                self._commands.publish(messages.tilt_message(message.header.stamp, self._hand_tilt(now) or tilt))
+                self._commands.publish(messages.tilt_message(message.header.stamp, hand or tilt))
+                if self._demonstrator:
+                    self._demonstrator.note(pilot, ball)
 
     def _watch(self) -> None:
         pilot, now = self._pilot, self.now()
@@ -184,8 +204,8 @@ class ControllerNode(BoardFollower):
         self._arming.watch(now)
 
     def _tell(self, pilot: Pilot, levelled: bool) -> None:
-        if self._by_hand:
-            level, words = OK, "steering by hand"
+        if self._by_hand or pilot.hand:
+            level, words = OK, "steering by hand; start hands the run back" if pilot.hand else "steering by hand"
         elif (refusal := self._objection or self._unsuited) and pilot.phase != Phase.RUNNING:
             level, words = ERROR, f"cannot start: {refusal}"
         elif pilot.phase == Phase.RUNNING and levelled:
@@ -193,14 +213,19 @@ class ControllerNode(BoardFollower):
         else:
             level, words = ERROR if pilot.phase == Phase.FAILED else OK, pilot.reason
         self.report(level, words)
-        self._chronicle.tell(pilot, words, self._by_hand)
+        self._chronicle.tell(pilot, words, self._by_hand and pilot.phase != Phase.RUNNING)
+        self._chronicle.show_quest(pilot)
 
     def _note_ending(self, pilot: Pilot, now: float) -> None:
         if self._was_running and pilot.phase != Phase.RUNNING:
             self._was_running, self._arming.disarm_at = False, now + SETTLE_S
             if self._exit_on_finish and pilot.phase != Phase.IDLE:
                 self._exit_at = now + SETTLE_S
+            if self._by_hand:
+                self._stick.lock(now)
             self._chronicle.note_ending(pilot)
+            if self._demonstrator:
+                self._demonstrator.note_ending(pilot)
 
     def _end_run(self) -> None:
         if pilot := self._pilot:
@@ -208,20 +233,20 @@ class ControllerNode(BoardFollower):
             pilot.stop()
             self._note_ending(pilot, self.now())
 
-    def _why_not_ready(self, now: float) -> str | None:
+    def _why_not_ready(self, now: float, by_hand: bool = False) -> str | None:
         if (refusal := self._objection or self._unsuited) or not self._pilot:
             return refusal or "there is no board yet"
-        if self._by_hand or self._taking_over:
+        if self._by_hand or (self._taking_over and not by_hand):
             return "someone is steering by hand"
         if now < self._recorder_due and ("recorder", self.get_namespace()) not in self.get_node_names_and_namespaces():
             return "the recorder is still starting"
         unchecked = self._objection is None and self.count_publishers("board/objection")
         return self._pilot.why_not_ready(now) or ("the board has not been checked yet" if unchecked else None)
 
-    async def _start(self) -> str | None:
-        """Begin a run, or say why not."""
+    async def _start(self, by_hand: bool = False) -> str | None:
+        """Begin a run, or hand one back to the strategy, or say why not."""
         pilot = self._pilot
-        if (refusal := self._why_not_ready(self.now())) or not pilot:
+        if (refusal := self._why_not_ready(self.now(), by_hand)) or not pilot:
             return refusal
         self._note_ending(pilot, self.now())
         if refusal := await self._arming.arm():

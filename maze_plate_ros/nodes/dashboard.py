@@ -34,6 +34,9 @@ from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, Onlooker
 from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.choice import board_for_task
+from maze_plate_ros.tasks.holding import HOLDING_TASKS
+from maze_plate_ros.tasks.quest import MAX_PURSUERS, QUEST_TASK
 
 USUAL_PORTS = range(8090, 8110)
 ANSWER_S, COMPILE_S, CLICK_S = 5.0, 90.0, 0.7
@@ -47,7 +50,9 @@ class DashboardNode(Onlooker):
         self.picture, self.viewers, self._readings = b"", 0, Readings()
         self._hardware, self._pictures = self.on_hardware(), list[Subscription]()
         self._policies = {self.argument("strategy"): self.argument("policy")}
-        self._new_boards_fit = self.argument("task") == "maze" and not self._hardware
+        self._task = self.argument("task")
+        self._new_boards_fit = self._task not in HOLDING_TASKS and not self._hardware
+        kinds = [QUEST_TASK] if self._task == QUEST_TASK else KINDS
         self._switching = 0
         self._facts = {
             "new_boards": self._new_boards_fit,
@@ -55,7 +60,8 @@ class DashboardNode(Onlooker):
             "rig": self.rig_file.name,
             "max_tilt_deg": self.rig_file.urdf.max_tilt_deg,
             "strategies": sorted(entry_points(group="maze_plate_ros.strategy").names),
-            "kinds": {name: [*kind.default_size, min(kind.max_side, MAX_SIDE)] for name, kind in KINDS.items()},
+            "kinds": {name: [*KINDS[name].default_size, min(KINDS[name].max_side, MAX_SIDE)] for name in kinds},
+            "max_pursuers": MAX_PURSUERS if self._task == QUEST_TASK else 0,
             "max_upload_bytes": MAX_UPLOAD_BYTES,
         }
         self._sticks = self.create_publisher(Joy, "joy", 10)
@@ -158,7 +164,14 @@ class DashboardNode(Onlooker):
 
     async def switch_strategy(self, name: str) -> str:
         """The launch's policy goes with the launch's strategy."""
-        values = {"strategy": name, "policy": self._policies.get(name, "")}
+        await self._set_parameters({"strategy": name, "policy": self._policies.get(name, "")})
+        return f"steering with {name}"
+
+    async def set_pursuers(self, count: int) -> str:
+        await self._set_parameters({"pursuers": str(count)})
+        return f"pursuers: {count}"
+
+    async def _set_parameters(self, values: dict[str, str]) -> None:
         parameters = [Parameter(key, value=value).to_parameter_msg() for key, value in values.items()]
         request = SetParametersAtomically.Request(parameters=parameters)
         self._switching += 1
@@ -168,12 +181,11 @@ class DashboardNode(Onlooker):
             self._switching -= 1
         if not result.successful:
             raise InputError(result.reason)
-        return f"steering with {name}"
 
     async def use_board(self, board: Board) -> str:
         if not self._new_boards_fit:
             raise InputError("only a simulated maze can be changed from here.")
-        Rig(self.rig_file, board.size).check_drivable(board.name)
+        Rig(self.rig_file, board_for_task(board, self._task).size).check_drivable(board.name)
         await asyncio.to_thread(plan_board, board, self.rig_file.ball.radius_m)
         await self.call("stop")
         self._new_boards.publish(String(data=format_board_file(board)))

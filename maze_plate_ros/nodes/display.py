@@ -11,9 +11,11 @@ from visualization_msgs.msg import Marker, MarkerArray
 from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import clearance_raster
-from maze_plate_ros.board.picture import GOAL, HOLE, LINE, WALL, Canvas, Colour
+from maze_plate_ros.board.picture import GOAL, HOLE, LINE, ROUTE, WALL, Canvas, Colour
 from maze_plate_ros.nodes.messages import BOARD, set_xyz
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.game import KEY, Scene
+from maze_plate_ros.tasks.quest import MAX_PURSUERS
 
 MAP_STEP_M = 0.001
 INK_M = 0.0004
@@ -63,6 +65,20 @@ def path_marker(group: str, points: Floats, colour: Colour) -> Marker:
 def ball_marker(position: Point, rig: Rig) -> Marker:
     diameter = 2 * rig.ball_radius_m
     return _marker("ball", Marker.SPHERE, rig.file.ball.colour, position, (diameter, diameter, diameter))
+
+
+def quest_markers(scene: Scene) -> list[Marker]:
+    """The route, the key, and a marker for each pursuer that there could be."""
+    side = scene.touch_m
+    key = _marker("key", Marker.CUBE, KEY, scene.ball if scene.has_key else scene.key, (side / 2, side / 2, side / 2))
+    key.pose.position.z += side * scene.has_key
+    shown = zip(scene.pursuers, scene.pursuer_colours, strict=True)
+    pursuers = [_marker("pursuers", Marker.CYLINDER, colour, place, (side, side, side)) for place, colour in shown]
+    while len(pursuers) < MAX_PURSUERS:
+        pursuers.append(Marker(ns="pursuers", action=Marker.DELETE, header=key.header))
+    for number, marker in enumerate(pursuers):
+        marker.id = number
+    return [path_marker("route", np.array(scene.route), ROUTE), key, *pursuers]
 
 
 def _marker(group: str, kind: int, colour: Colour, at: Point, size: tuple[float, float, float]) -> Marker:

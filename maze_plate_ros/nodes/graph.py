@@ -20,6 +20,9 @@ CAMERA_BOARD = "camera"
 BOARD_ARGUMENTS = ("task", "board", "start", "goal", "wall", "seed")
 _SIZED = (*BOARD_ARGUMENTS, "size")
 _PERCEIVED = (*_SIZED, "check_board", "ball_at", "hardware")
+QUEST_ARGUMENTS = ("pursuers", "pursuers_at", "pursuer_speed")
+_STEERED = ("task", "strategy", "policy", "hardware")
+_RUN = ("autostart", "exit_on_finish", "record", "demonstrations")
 ONLOOKERS = ("dashboard", "recorder")
 BOOLEAN = ("true", "false")
 
@@ -38,8 +41,15 @@ SIM_ARGUMENTS = {
     "start": Argument("", "The start cell of a grid, as column,row"),
     "goal": Argument("", "The goal cell of a grid, as column,row; with board:=camera, also x,y in metres"),
     "wall": Argument("", "The value that means a wall in a 0/1 table"),
-    "task": Argument("maze", "What the plate does", ("balance", "target", "maze")),
-    "strategy": Argument("hierarchical", "How the ball is steered: hierarchical, end_to_end, classical or a plug-in"),
+    "task": Argument("maze", "What the plate does", ("balance", "target", "maze", "quest")),
+    "pursuers": Argument("2", "How many pursuers the quest has, up to 4"),
+    "pursuers_at": Argument(
+        "opposite", "They start in the corner opposite the ball, or by the key", ("opposite", "key")
+    ),
+    "pursuer_speed": Argument("", "In m/s; by default that of the quest suite"),
+    "strategy": Argument(
+        "hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"
+    ),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
     "planner": Argument("astar", "The route planner"),
     "rig": Argument("reference", "reference, budget or a rig file"),
@@ -48,6 +58,7 @@ SIM_ARGUMENTS = {
     "dashboard": Argument("false", "Serve the dashboard: true on this host, lan to the network", (*BOOLEAN, "lan")),
     "dashboard_port": Argument("", "The dashboard's port; by default the first free one from 8090"),
     "record": Argument("", "Record a bag in this new folder"),
+    "demonstrations": Argument("", "Add each solved run to this file, whoever steered it"),
     "namespace": Argument("", "The namespace of every node and topic"),
     "network": Argument("local", "local keeps the graph on this host; lan opens it to the network", ("local", "lan")),
     "autostart": Argument("true", "Start without waiting for the start service", BOOLEAN),
@@ -154,12 +165,10 @@ def _graph(values: Mapping[str, Value], sources: list[NodeSpec]) -> Graph:
     nodes = [
         *sources,
         _ours(values, "planner", "task", "planner"),
-        _ours(values, "controller", "task", "strategy", "policy", "autostart", "exit_on_finish", "hardware", "record"),
+        _ours(values, "controller", *_STEERED, *QUEST_ARGUMENTS, *_RUN),
     ]
     if values["dashboard"] != "false":
-        nodes.append(
-            _ours(values, "dashboard", "dashboard", "dashboard_port", "hardware", "task", "strategy", "policy")
-        )
+        nodes.append(_ours(values, "dashboard", "dashboard", "dashboard_port", *_STEERED))
     if values["record"]:
         nodes.append(_ours(values, "recorder", "record"))
     own_tf = (("/tf", "tf"), ("/tf_static", "tf_static"))

@@ -18,6 +18,7 @@ from maze_plate_ros.nodes.base import LATCHED, PlateNode
 from maze_plate_ros.nodes.boards import mounted_board
 from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.holding import HOLDING_TASKS
 
 SWITCH_S = 0.0001
 """Tracking lets go of the interpreter dozens of times a frame, and waits this long each time that a scan has it."""
@@ -29,7 +30,7 @@ class BoardKeeper:
         board, from_camera = mounted_board(values, node.rig_file), values["board"] == CAMERA_BOARD
         self._node, self.size, rig = node, board.size, Rig(node.rig_file, board.size)
         rig.check_drivable(board.name)
-        self._checking = (node.argument("check_board", True) or from_camera) and values["task"] == "maze"
+        self._checking = (node.argument("check_board", True) or from_camera) and values["task"] not in HOLDING_TASKS
         self._mapper = Mapper(rig, None, values["goal"]) if from_camera else Mapper(rig, board)
         self._boards = node.create_publisher(String, "board/description", LATCHED)
         self._objections = node.create_publisher(String, "board/objection", LATCHED)

@@ -19,13 +19,20 @@ def check(values: dict[str, Any]) -> dict[str, str]:
 
     from maze_plate_ros.board.reading import parse_point
     from maze_plate_ros.evaluation.setup import Setup
+    from maze_plate_ros.nodes.boards import quest_rules
     from maze_plate_ros.rig.rig_file import hardware_rig, read_rig_file
+    from maze_plate_ros.tasks.holding import HOLDING_TASKS
 
-    if not values["board"] and values["task"] != "maze":
+    quest_rules(values)
+    if values["demonstrations"]:
+        from maze_plate_ros.control.demonstrations import count_episodes
+
+        count_episodes(Path(values["demonstrations"]).expanduser(), values["task"])
+    if not values["board"] and values["task"] in HOLDING_TASKS:
         raise InputError("give board:=plate for a bare 200 mm plate, or a board file with no walls for another size.")
     if not values["board"]:
         raise InputError("name the board that is on the plate, as in board:=maze.yaml, or use board:=camera.")
-    if values["task"] != "maze" and values["board"] == CAMERA_BOARD:
+    if values["task"] in HOLDING_TASKS and values["board"] == CAMERA_BOARD:
         raise InputError(
             f"task:={values['task']} runs on a bare plate, so there is no board to read. Use board:=plate."
         )

@@ -1,4 +1,4 @@
-"""The ball, its trail and the route, as markers for rviz2."""
+"""The ball, its trail, the route and the quest, as markers for rviz2."""
 
 import math
 from collections import deque
@@ -11,8 +11,9 @@ from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.picture import ROUTE, START
 from maze_plate_ros.control.run_status import RunStatus
 from maze_plate_ros.nodes import display
-from maze_plate_ros.nodes.base import LATCHED, PlateNode
+from maze_plate_ros.nodes.base import LATCHED, NEWEST, PlateNode
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.game import Scene
 
 DISPLAY_HZ = 20
 TRAIL_STEP_M, TRAIL_POINTS = 0.004, 200
@@ -26,7 +27,8 @@ class RunDisplay:
         self._trail: deque[Point] = deque(maxlen=TRAIL_POINTS)
         self._ball: tuple[Point, Rig] | None = None
         self._trail_marker: Marker | None = None
-        self._began = 0.0
+        self._began, self._quest = 0.0, ""
+        node.create_subscription(String, "quest/state", self._on_quest, NEWEST)
         self.show_route(np.zeros((0, 2)))
         node.create_subscription(String, "run/status", self._on_status, LATCHED)
         node.create_timer(1 / DISPLAY_HZ, self._publish)
@@ -47,8 +49,12 @@ class RunDisplay:
             self._began = began
             self._trail.clear()
 
+    def _on_quest(self, message: String) -> None:
+        self._quest = message.data
+
     def _publish(self) -> None:
         if self._ball and self._markers.get_subscription_count():
             self._trail_marker = self._trail_marker or display.path_marker("trail", np.array(self._trail), START)
-            markers = [display.ball_marker(*self._ball), self._route, self._trail_marker]
+            shown = display.quest_markers(Scene.model_validate_json(self._quest)) if self._quest else [self._route]
+            markers = [display.ball_marker(*self._ball), *shown, self._trail_marker]
             self._markers.publish(MarkerArray(markers=markers))

@@ -1,6 +1,7 @@
-"""The controller's `strategy` and `policy` parameters, which may be set between runs."""
+"""The controller's parameters that may be set between runs: the strategy, its policy, and the quest's rules."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +13,21 @@ from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.strategy import Strategy, make_strategy
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes.base import PlateNode
+from maze_plate_ros.nodes.boards import quest_rules
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.quest_board import QuestBoard
 
 
 class Choice(NamedTuple):
     strategy: str
     policy: str
+    pursuers: str
+    pursuers_at: str
+    pursuer_speed: str
+
+    def applied_to(self, board: Board) -> Board:
+        rules = quest_rules(self._asdict())
+        return replace(board, rules=rules) if isinstance(board, QuestBoard) else board
 
     def made_for(self, board: Board, rig: Rig) -> Strategy:
         strategy = make_strategy(self.strategy, board, rig, Path(self.policy).expanduser() if self.policy else None)
@@ -39,7 +49,7 @@ class StrategyChoice:
         wanted = self.current._replace(**changes)
         try:
             if not all(isinstance(value, str) for value in wanted):
-                raise InputError("strategy and policy are text.")
+                raise InputError(f"{', '.join(Choice._fields)} are text.")
             if wanted != self.current:
                 self._switch(wanted)
         except InputError as error:

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Image, Point
-from maze_plate_ros.board.picture import GOAL, ROUTE, START
+from maze_plate_ros.board.picture import GOAL, ROUTE, START, Colour
 from maze_plate_ros.rig.lens import Lens, pixels_of_points
 
-ESTIMATE = (255, 255, 255)
+ESTIMATE, EDGE = (255, 255, 255), (30, 30, 30)
 AHEAD_S = 0.15
 """The line from the ball shows where its speed would take it in this time."""
 _SHIFT = 4
@@ -21,12 +21,21 @@ class Overlay:
 
     def route(self, points: Floats, width_px: int = 1) -> None:
         """With a ring at its end."""
-        cv2.polylines(self._image, [self._fixed(points)], False, ROUTE, width_px, cv2.LINE_AA, _SHIFT)
+        self.path(points, ROUTE, width_px)
         for goal in self._fixed(points[-1:]).tolist():
             cv2.circle(self._image, goal, self._radius, GOAL, 2, cv2.LINE_AA, _SHIFT)
 
     def trail(self, points: Floats, width_px: int = 1) -> None:
-        cv2.polylines(self._image, [self._fixed(points)], False, START, width_px, cv2.LINE_AA, _SHIFT)
+        self.path(points, START, width_px)
+
+    def path(self, points: Floats, colour: Colour, width_px: int) -> None:
+        cv2.polylines(self._image, [self._fixed(points)], False, colour, width_px, cv2.LINE_AA, _SHIFT)
+
+    def shape(self, outline: Floats, colour: Colour) -> None:
+        """Filled, with a dark edge so that it shows on any floor."""
+        corners = [self._fixed(outline)]
+        cv2.fillPoly(self._image, corners, colour, cv2.LINE_AA, _SHIFT)
+        cv2.polylines(self._image, corners, True, EDGE, 1, cv2.LINE_AA, _SHIFT)
 
     def estimate(self, position: Point, velocity: Point) -> None:
         here, ahead = self._fixed(position + np.outer((0, AHEAD_S), velocity), self._radius_m).tolist()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from maze_plate_ros.arrays import Floats, Image, Tilt
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.control.estimator import BallState, Estimator
-from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import Pilot
+from maze_plate_ros.control.pilots import make_pilot
 from maze_plate_ros.control.run_status import RunStatus, file_digest
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.errors import InputError
@@ -22,7 +22,7 @@ from maze_plate_ros.rig.camera_info import calibrated_lens
 from maze_plate_ros.rig.lens import Lens
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
-from maze_plate_ros.tasks.bare_plate import board_for_task
+from maze_plate_ros.tasks.choice import board_for_task
 
 STAMP_SLACK_S = 1e-4
 BALL_TOLERANCE_M = 0.0005
@@ -79,6 +79,10 @@ def recorded_policy(status: RunStatus) -> Path | None:
     return path if status.policy and path.is_file() and file_digest(path) == status.policy_sha256 else None
 
 
+def _setup(status: RunStatus) -> object:
+    return status.strategy, status.quest
+
+
 class _Senses:
     def __init__(self, record: Record, changes: Changes) -> None:
         self._record, self._rig_file, self._estimator = record, changes.rig, Estimator()
@@ -127,9 +131,9 @@ class _Hands:
 
     def _pilot_for(self, run: Run, board: Board) -> Pilot:
         pilot, changes, status = self._pilot, self._changes, run.status
-        if pilot and self._board is board and self._run and self._run.status.strategy == status.strategy:
+        if pilot and self._board is board and self._run and _setup(self._run.status) == _setup(status):
             return pilot
-        self._board, board = board, board_for_task(board, status.task)
+        self._board, board = board, board_for_task(board, status.task, status.quest)
         rig, name = Rig(changes.rig or self._record.rigs.at(run.began), board.size), changes.strategy or status.strategy
         policy = changes.policy or (recorded_policy(status) if name == status.strategy else None)
         strategy, self._route = make_strategy(name, board, rig, policy), None

@@ -24,6 +24,7 @@ COPIED = {
     "sim/ball_truth": Topic("nav_msgs/msg/Odometry"),
     "diagnostics": Topic("diagnostic_msgs/msg/DiagnosticArray"),
     "run/markers": Topic("visualization_msgs/msg/MarkerArray"),
+    "quest/state": Topic("std_msgs/msg/String"),
     "run/status": Topic("std_msgs/msg/String", latched=True),
     "rig/description": Topic("std_msgs/msg/String", latched=True),
     "board/description": Topic("std_msgs/msg/String", latched=True),

@@ -9,7 +9,9 @@ from maze_plate_ros.arrays import Floats, Ints
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.geometry import resample
 from maze_plate_ros.board.surroundings import Surroundings
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.planning.astar_planner import astar_planner
+from maze_plate_ros.planning.cell_map import SOLID, CellMap
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M
 
 
@@ -48,3 +50,16 @@ def pack_surroundings(boards: Iterable[Board]) -> tuple[Ints, Floats]:
         padded[:] = np.pad(own, ((0, rows - own.shape[0]), (0, columns - own.shape[1]), (0, 0)), "edge") + offset
         offset += len(capsules)
     return tiles, np.concatenate([one.capsules for one in near])
+
+
+def pack_cell_maps(boards: Iterable[Board]) -> tuple[Ints, Floats]:
+    """Each board's `CellMap` for its first goal, with the rasters padded to the largest."""
+    maps = []
+    for board in boards:
+        if board.grid is None:
+            raise InputError(f"{board.name} has no cells, and this policy drives only grids.")
+        maps.append(CellMap.of(board.grid, board.ends()[1][0]))
+    rasters = np.full((len(maps), *np.max([one.raster.shape for one in maps], axis=0)), SOLID, np.int32)
+    for padded, (raster, _) in zip(rasters, maps, strict=True):
+        padded[: raster.shape[0], : raster.shape[1]] = raster
+    return rasters, np.array([one.frame for one in maps])

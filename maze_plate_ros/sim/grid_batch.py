@@ -10,10 +10,10 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.ball_model import place_ball
 from maze_plate_ros.control.grid_observation import SIZE, observe_grid
-from maze_plate_ros.errors import InputError
-from maze_plate_ros.planning.cell_map import SOLID, CellMap, cell_under
-from maze_plate_ros.sim.board_pool import pack_surroundings
-from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, sense, uniform
+from maze_plate_ros.planning.cell_map import cell_under
+from maze_plate_ros.sim.board_pool import pack_cell_maps, pack_surroundings
+from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, sense
+from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.searching import EVENTS, SEARCH, begin_search, measure_search
 
 PLATE = np.dtype([*PLATE_FIELDS, ("search", SEARCH)])
@@ -24,15 +24,7 @@ class GridSimulator(Plates):
 
     def __init__(self, boards: Sequence[Board], rigs: NDArray[np.void], count: int, anywhere: bool) -> None:
         super().__init__(rigs, count, PLATE, SIZE, len(EVENTS))
-        maps = []
-        for board in boards:
-            if board.grid is None:
-                raise InputError(f"{board.name} has no cells, and end_to_end drives only grids.")
-            maps.append(CellMap.of(board.grid, board.ends()[1][0]))
-        self.rasters = np.full((len(maps), *np.max([one.raster.shape for one in maps], axis=0)), SOLID, np.int32)
-        for padded, (raster, _) in zip(self.rasters, maps, strict=True):
-            padded[: raster.shape[0], : raster.shape[1]] = raster
-        self.frames = np.array([one.frame for one in maps])
+        self.rasters, self.frames = pack_cell_maps(boards)
         self.tiles, self.capsules = pack_surroundings(boards)
         self._places = np.array([[*board.size, *board.ends()[0]] for board in boards])
         self._anywhere, self.open_boards = anywhere, len(boards)

@@ -18,6 +18,7 @@ from maze_plate_ros.control.estimator import FILTER, update_filter
 from maze_plate_ros.control.memory import MEMORY, remember_action, reset_memory
 from maze_plate_ros.rig.servo import ACTUATOR, reset_actuator, send_command, step_actuator
 from maze_plate_ros.sim.rig_pool import RIGS
+from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import Ending
 
 PHYSICS_STEP_S = 0.0045
@@ -68,13 +69,6 @@ class Plates(ABC):
 
     @abstractmethod
     def _step(self, actions: Floats) -> None: ...
-
-
-@kernel
-def uniform(plate: Record) -> float:
-    """A generator for each plate keeps runs repeatable however many simulators share the process."""
-    plate["random"] = plate["random"] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return float(plate["random"] >> np.uint64(11)) / 2.0**53
 
 
 @kernel

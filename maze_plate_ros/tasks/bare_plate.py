@@ -7,9 +7,8 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Point, Record, new_record
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M
-from maze_plate_ros.errors import InputError
 from maze_plate_ros.tasks.following import Ending
-from maze_plate_ros.tasks.holding import BALANCE, EDGE_M, HOLD, HOLDING_TASKS, PLATE_M, begin_hold, judge_hold
+from maze_plate_ros.tasks.holding import BALANCE, EDGE_M, HOLD, PLATE_M, begin_hold, judge_hold
 from maze_plate_ros.tasks.maze import MAX_LIFT_M, Outcome
 
 PLATE = "plate"
@@ -46,16 +45,6 @@ class BarePlate(Board):
         reach = np.maximum(half - EDGE_M, 0) * (self.task != BALANCE)
         x, y = np.clip(goal, half - reach, half + reach).tolist()
         return x, y
-
-
-def board_for_task(board: Board, task: str) -> Board:
-    if task not in HOLDING_TASKS or isinstance(board, BarePlate):
-        return board
-    if len(board.walls) or len(board.holes):
-        raise InputError(
-            f"the task {task} needs a board with no walls or holes, and {board.name} has some. Use '{PLATE}'."
-        )
-    return BarePlate(board.name, board.size, board.wall_thickness, board.walls, board.start, board.goals, task=task)
 
 
 class HoldReferee:

@@ -50,6 +50,7 @@ class Ending(IntEnum):
     STRAYED = 3
     STALLED = 4
     TIMEOUT = 5
+    CAUGHT = 6
 
 
 @kernel

@@ -25,6 +25,7 @@ class Outcome(Enum):
     STRAYED = "strayed_from_line"
     SKIPPED = "skipped_line"
     TIMEOUT = "timeout"
+    CAUGHT = "caught"
     UNREADABLE = "board_unreadable"
 
 
@@ -43,8 +44,8 @@ def at_goal(board: Board, goals: Sequence[Point], ball: Point, margin_m: float =
 class Referee:
     """Judges one run from the ball's true path."""
 
-    def __init__(self, board: Board, route_length_m: float) -> None:
-        self._board, self._limit_s = board, time_limit_s(route_length_m)
+    def __init__(self, board: Board, route_length_m: float, limit_s: float | None = None) -> None:
+        self._board, self._limit_s = board, limit_s or time_limit_s(route_length_m)
         self._goals = [board.grid.centre(board.grid.cell_at(g)) for g in board.goals] if board.grid else board.goals
         self._tiles, self._capsules = Surroundings.of(board)
         self._line = None if board.line is None else resample(board.line, 0.002)

@@ -5,14 +5,15 @@ import pytest
 from helpers import open_board, rig_for
 
 from maze_plate_ros.control.estimator import BallState
-from maze_plate_ros.control.hold_pilot import make_pilot
 from maze_plate_ros.control.pilot import Phase
+from maze_plate_ros.control.pilots import make_pilot
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.evaluation.episode import run_episode
 from maze_plate_ros.evaluation.setup import Setup
 from maze_plate_ros.rig.rig_file import read_rig_file
-from maze_plate_ros.tasks.bare_plate import BarePlate, HoldReferee, board_for_task
+from maze_plate_ros.tasks.bare_plate import BarePlate, HoldReferee
+from maze_plate_ros.tasks.choice import board_for_task
 from maze_plate_ros.tasks.maze import Outcome
 
 

@@ -68,6 +68,7 @@ function showState(next) {
   const texts = {
     phase: state.phase,
     reason: state.reason,
+    start: state.taken_over ? "Hand back" : "Start",
     about: [state.board, state.simulated ? `simulated ${state.rig} rig` : `${state.rig} rig`].filter(Boolean).join(" · "),
     time: figure(state.elapsed_s, 2),
     speed: figure(state.speed_mps, 2),
@@ -80,7 +81,7 @@ function showState(next) {
   $("phase").dataset.phase = state.phase;
   $("knob").style.setProperty("--right", clamp(pitch / state.max_tilt_deg));
   $("knob").style.setProperty("--up", clamp(-roll / state.max_tilt_deg));
-  if (document.activeElement !== $("strategy")) $("strategy").value = state.strategy;
+  for (const id of ["strategy", "pursuers"]) if (document.activeElement !== $(id)) $(id).value = state[id];
   showLists();
 }
 
@@ -108,13 +109,16 @@ function item(level, title, text) {
   return element;
 }
 
-function setUp({ strategies, kinds, simulated, new_boards, max_upload_bytes }) {
+function setUp({ strategies, kinds, simulated, new_boards, max_upload_bytes, max_pursuers }) {
+  $("pursuers").replaceChildren(...Array.from({ length: max_pursuers + 1 }, (_, count) => new Option(count)));
+  $("quest").hidden = $("rules").hidden = !max_pursuers;
   $("strategy").replaceChildren(...strategies.map((name) => new Option(name)));
   $("kind").replaceChildren(...Object.keys(kinds).map((name) => new Option(name)));
   $("kind").onchange = () => {
     const [columns, rows, max] = kinds[$("kind").value];
     Object.assign($("columns"), { value: columns, max });
     Object.assign($("rows"), { value: rows, max });
+    $("walls").hidden = $("kind").value !== "quest";
   };
   $("kind").onchange();
   $("boards").hidden = !new_boards;
@@ -159,9 +163,14 @@ $("strategy").onchange = ({ target }) => {
   send({ do: "strategy", name: target.value });
   target.blur();
 };
+$("pursuers").onchange = ({ target }) => {
+  send({ do: "pursuers", count: Number(target.value) });
+  target.blur();
+};
 $("generate").onsubmit = (event) => {
   event.preventDefault();
-  send({ do: "generate", kind: $("kind").value, columns: $("columns").valueAsNumber, rows: $("rows").valueAsNumber });
+  const [columns, rows, percent] = ["columns", "rows", "wall_share"].map((id) => $(id).valueAsNumber);
+  send({ do: "generate", kind: $("kind").value, columns, rows, wall_share: $("walls").hidden ? null : percent / 100 });
 };
 $("choose").onclick = () => $("upload").click();
 $("upload").onchange = async ({ target }) => {

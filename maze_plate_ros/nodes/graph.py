@@ -47,9 +47,7 @@ SIM_ARGUMENTS = {
         "opposite", "They start in the corner opposite the ball, or by the key", ("opposite", "key")
     ),
     "pursuer_speed": Argument("", "In m/s; by default that of the quest suite"),
-    "strategy": Argument(
-        "hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"
-    ),
+    "strategy": Argument("hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
     "planner": Argument("astar", "The route planner"),
     "rig": Argument("reference", "reference, budget or a rig file"),

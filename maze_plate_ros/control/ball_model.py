@@ -2,17 +2,12 @@
 
 import math
 
-import numpy as np
-
 from maze_plate_ros.arrays import Floats, Ints, Record
 from maze_plate_ros.board.geometry import offset_from_segment
 from maze_plate_ros.board.surroundings import lists_at
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.rig.dynamics import SOLID_SPHERE_FACTOR
 from maze_plate_ros.rig.rolling import resistance, rolling_acceleration
-
-BALL = np.dtype([(name, float) for name in ("x", "y", "vx", "vy", "spin", "impact")])
-"""`spin` is the equator's speed about the vertical. `impact` sums the squared speeds into walls."""
 
 SPIN_SHARE = 1 - SOLID_SPHERE_FACTOR
 MAX_PIECES = 64

@@ -6,7 +6,8 @@ import numpy as np
 
 from maze_plate_ros.arrays import Floats, Ints, Record
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.control.ball_model import BALL, roll_ball
+from maze_plate_ros.control.ball_model import roll_ball
+from maze_plate_ros.rig.rolling import BALL
 from maze_plate_ros.rig.servo import SERVO, rest_servo, step_servo
 
 HISTORY = 64

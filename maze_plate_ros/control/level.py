@@ -8,10 +8,10 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Ints, Record
 from maze_plate_ros.board.surroundings import near_wall
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.control.ball_model import BALL, place_ball
+from maze_plate_ros.control.ball_model import place_ball
 from maze_plate_ros.control.estimator import FORGET_S, MEASUREMENT_M
 from maze_plate_ros.control.foresight import roll_through
-from maze_plate_ros.rig.rolling import ROLLING_GRAVITY
+from maze_plate_ros.rig.rolling import BALL, ROLLING_GRAVITY
 
 MODEL_NOISE_M2_S3 = 3e-4
 """How fast the variance of the modelled velocity grows, mostly from the timing of the servo's frames."""

@@ -9,7 +9,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Image, new_record
 from maze_plate_ros.board.geometry import resample
 from maze_plate_ros.board.surroundings import Surroundings, hole_gap
-from maze_plate_ros.control.ball_model import BALL, place_ball
+from maze_plate_ros.control.ball_model import place_ball
 from maze_plate_ros.control.estimator import BallState, Estimator
 from maze_plate_ros.control.observer import Observer
 from maze_plate_ros.control.policy import FOLLOWING
@@ -19,6 +19,7 @@ from maze_plate_ros.learning.rewards import RouteRewards
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M
 from maze_plate_ros.planning.route import plan_board
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.rig.rolling import BALL
 from maze_plate_ros.sim.camera import Camera
 from maze_plate_ros.sim.world import World
 from maze_plate_ros.tasks.following import ATTEMPT, EVENTS, begin_attempt, measure_step

@@ -15,6 +15,7 @@ from maze_plate_ros.board.geometry import clearance, resample
 from maze_plate_ros.mapping.glance import Glance
 
 SAMPLE_M, NEAR_M = 0.002, 0.004
+FLOOR_SAMPLES = 18
 MIN_WALL_M = 0.008
 """A wall counts as different once this much of it is further than `NEAR_M` from all that the other board has."""
 
@@ -29,6 +30,10 @@ class Difference(NamedTuple):
 def difference(known: Board, seen: Board, glance: Glance) -> Difference | None:
     """None if they agree."""
     marks, found = _marks(known), _marks(seen)
+    spread = itertools.product(*(np.linspace(0, side, FLOOR_SAMPLES).tolist() for side in seen.size))
+    glance = glance.against(
+        [(x, y) for x, y in spread if clearance(x, y, found) > NEAR_M and not _in_block(seen, (x, y))]
+    )
     places: list[tuple[str, Point]] = []
     walls, holes = [], []
     for wall, shared in zip(known.walls, _shared(known.walls, seen.walls), strict=True):

@@ -38,10 +38,19 @@ class Glance(NamedTuple):
         reach = int(BALL_RADII * ball_radius_m / step)
         return cls(colours, ball and (int(ball[0] / step), int(ball[1] / step), reach), step)
 
-    def is_bare(self, point: Point) -> bool:
-        """Whether nothing shows around a point but an even stretch of the commonest colour."""
+    def against(self, floor: list[Point]) -> "Glance":
+        """Less the colour of the floor at these points. The median is not that where blocks cover half the board."""
+        usual = np.median([self.colours[self._index(point)] for point in floor] or [np.zeros(3)], axis=0)
+        return self._replace(colours=self.colours - usual)
+
+    def _index(self, point: Point) -> tuple[int, int]:
         rows, columns, _ = self.colours.shape
-        column, row = np.clip(np.divide(point, self.step_m), 0, (columns - 1, rows - 1)).astype(int).tolist()
+        column, row = (int(value / self.step_m) for value in point)
+        return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+
+    def is_bare(self, point: Point) -> bool:
+        """Whether nothing shows around a point but an even stretch of floor."""
+        row, column = self._index(point)
         near = self.colours[
             max(row - BARE_STEPS, 0) : row + BARE_STEPS + 1, max(column - BARE_STEPS, 0) : column + BARE_STEPS + 1
         ]

@@ -65,8 +65,8 @@ class Mapper:
 
     def read(self, sight: Sight, running: bool) -> None:
         """A board file is only ever changed during a run. Between runs, a difference is an objection."""
-        sight = sight._replace(image=np.ascontiguousarray(sight.image))
-        self._read_at, self._last = sight.time, (glance := self._glance(sight))
+        glance = self._glance(sight)  # Of the image as it is laid out, so that `wants` has nothing left to compile.
+        self._read_at, self._last, sight = sight.time, glance, sight._replace(image=np.ascontiguousarray(sight.image))
         unconfirmed, self._unconfirmed = self._unconfirmed, None
         height_m, radius_m = self._rig.file.walls.height_m, self._rig.ball_radius_m
         try:

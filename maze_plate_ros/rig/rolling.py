@@ -2,12 +2,17 @@
 
 import math
 
+import numpy as np
+
 from maze_plate_ros.arrays import Record
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.rig.dynamics import GRAVITY, SOLID_SPHERE_FACTOR
 
 ROLLING_GRAVITY = SOLID_SPHERE_FACTOR * GRAVITY
 RESTING_MPS = 0.001
+
+BALL = np.dtype([(name, float) for name in ("x", "y", "vx", "vy", "spin", "impact")])
+"""`spin` is the equator's speed about the vertical. `impact` sums the squared speeds into walls."""
 
 
 @kernel

@@ -8,6 +8,7 @@ from maze_plate_ros.arrays import Floats, Point, Record, new_record
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.rig.rolling import BALL
 from maze_plate_ros.tasks.following import Ending
 from maze_plate_ros.tasks.holding import BALANCE, EDGE_M, HOLD, HOLDING_TASKS, PLATE_M, begin_hold, judge_hold
 from maze_plate_ros.tasks.maze import MAX_LIFT_M, Outcome
@@ -33,7 +34,7 @@ class BarePlate(Board):
     @classmethod
     def drawn(cls, task: str, seed: int) -> "BarePlate":
         """The standard plate, with a start and a target by the task's rules."""
-        ball, hold = new_record(np.dtype([(name, float) for name in ("x", "y", "vx", "vy")])), new_record(HOLD)
+        ball, hold = new_record(BALL), new_record(HOLD)
         begin_hold(hold, ball, task == BALANCE, np.full(2, PLATE_M), np.random.default_rng(seed).random(6))
         return cls.of(task, ball, hold)
 

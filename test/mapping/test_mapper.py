@@ -5,7 +5,9 @@ import pytest
 from helpers import open_board, rig_for, with_wall
 from studio import free_spot
 
+from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import generate
+from maze_plate_ros.board.grid import Grid
 from maze_plate_ros.mapping.mapper import Mapper, Sight
 from maze_plate_ros.perception.tracker import Tracker
 from maze_plate_ros.sim.camera import Camera
@@ -121,6 +123,16 @@ def odd_board(seed):
 @pytest.mark.parametrize("seed", [5, 7, 8, 10, 12, 17, 19, 43, 54, 72])
 def test_a_true_file_is_never_objected_to_though_the_scan_may_miss_its_small_or_odd_parts(seed):
     assert Watch(board := odd_board(seed), board).run(0.3).objection == ""
+
+
+def test_any_one_block_is_missed_on_a_board_that_is_half_blocks():
+    blocked = np.array([list(row) for row in ["...#.", "##.#.", ".....", "####.", "..#.#"]]) == "#"
+    board = Board.of_grid("blocks", Grid.of_blocks(blocked), (0, 0), [(4, 1)])
+    for cell in [(0, 3), (1, 1), (3, 3), (2, 0), (0, 4)]:
+        changed = blocked.copy()
+        changed[cell] ^= True
+        scene = Board.of_grid("blocks", Grid.of_blocks(changed), (0, 0), [(4, 1)])
+        assert "unlike blocks" in Watch(scene, board).run(0.3).objection
 
 
 def test_any_one_wall_of_a_maze_or_a_labyrinth_is_missed():

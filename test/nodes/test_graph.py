@@ -233,6 +233,7 @@ def test_an_unknown_maze_is_read_and_solved_though_its_walls_change(launch, tmp_
 def test_start_refuses_a_file_that_is_not_the_board_on_the_plate(launch, tmp_path):
     (tmp_path / "other.txt").write_text(DRAWING.replace("####.", "###.."))
     with launch(f"scene:={tmp_path / 'other.txt'}") as (client, _):
+        client.until(lambda: client.status("controller").startswith("cannot start"))
         assert "unlike board" in client.call("start").message
         assert client.is_level()
         scenes = client.create_publisher(String, "sim/scene", 1)

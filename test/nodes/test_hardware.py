@@ -143,7 +143,7 @@ class TestOneRigRunAfterRun:
             ended = time.time()
             bench.wait(1.2)
             bench.assert_level_since(ended + 0.5)
-        (summary,) = json_lines(maze_plate("attempts", "--json"))
+        (summary,) = (line for line in json_lines(maze_plate("attempts", "--json")) if line["board"] == "maze-5")
         assert summary["episodes"] - sum(summary["failures"].values()) == 2
         assert 0.1 < summary["mean_speed_mps"] < 0.3
 

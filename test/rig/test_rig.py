@@ -88,7 +88,7 @@ def test_a_users_rig_is_found_by_name():
         ("damping", "dampng", "Did you mean 'damping'"),
         ("max_tilt_deg: 10", "max_tilt_deg: 10\n  plate_width_m: 0.2", "both plate_width_m and plate_height_m"),
         ("walls:", "print: {bed_m: 220}\nwalls:", "print, bed_m"),
-        ("[35, 95, 225]", "[200, 200, 200]", "tracked by hue"),
+        ("[35, 95, 225]", "[200, 200, 200]", "must be vivid"),
     ],
 )
 def test_bad_rig_files(tmp_path, old, new, message):

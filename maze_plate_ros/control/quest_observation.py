@@ -8,7 +8,7 @@ from maze_plate_ros.arrays import Floats, Ints, Record
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.cell_route import ROUTE_POINTS, lay_route
 from maze_plate_ros.control.memory import describe_motion, lay_out, put
-from maze_plate_ros.planning.cell_map import SOLID, cell_under, flood
+from maze_plate_ros.planning.cell_map import SOLID, STEPS, cell_under, flood
 from maze_plate_ros.tasks.quest import MAX_PURSUERS
 
 FRAMES = 6
@@ -18,21 +18,24 @@ REACH_CELLS, MOST_MOVES = 4, 7
 MAP_SIDE, MAP_CHANNELS, NEAR_SIDE = 21, 3, 7
 FAR_M, FAR_MOVES = 0.2, 8
 SEEN_PURSUERS = 2
+WARY_MOVES, FAR_DETOUR = 5, 20
+"""On a detour, a cell counts for the square of how much nearer than `WARY_MOVES` it is to a pursuer, plus one."""
 
 _PURSUER = [(0, 0.08), (0, 0.08), (0, 0.004), (0, 0.004), (FAR_MOVES, 4), (0, 1), (0.5, 0.5)]
 CENTRE, SPREAD, _STARTS = lay_out(
     [(0, 0.006)] * 2,
     [(0, 0.015)] * 2,
     [(0, 0.15)] * 2,
-    [(0.5, 0.5), (10, 10)],
+    [(0.5, 0.5), (10, 10), (15, 20)],
     _PURSUER * SEEN_PURSUERS,
     [(0, 4)] * NEAR_SIDE**2,
     [(FAR_MOVES, 4)] * NEAR_SIDE**2,
+    [(0, 7)] * NEAR_SIDE**2,
     [(0, 1)] * (MAP_CHANNELS * MAP_SIDE**2),
 )
 SIZE, _PER_PURSUER = len(CENTRE), len(_PURSUER)
-IN_CELL, CAME_FROM, TO_KEY, HAS_KEY, PURSUERS, TO_OBJECTIVE, FROM_PURSUERS, MAP = _STARTS[-9:-1]
-MOVES = HAS_KEY + 1
+IN_CELL, CAME_FROM, TO_KEY, HAS_KEY, PURSUERS, TO_OBJECTIVE, FROM_PURSUERS, BY_DETOUR, MAP = _STARTS[-10:-1]
+MOVES, DETOUR = HAS_KEY + 1, HAS_KEY + 2
 
 RECALL = np.dtype(
     [
@@ -76,9 +79,9 @@ def describe_quest(
         moves[k] = work[k, row, column]
     order = np.argsort(moves)[: quest["left"]]
     hunting = quest["has_key"] and len(order) > 0
-    objective, place = (work[order[0]], at[order[0]]) if hunting else (maps[0], quest["key"])
-    sign_x, sign_y = math.copysign(1, place[0] - x), math.copysign(1, place[1] - y)
-    along_x = abs(place[0] - x) > abs(place[1] - y)
+    objective = work[order[0]] if hunting else maps[0]
+    to_x, to_y = (at[order[0], 0] - x, at[order[0], 1] - y) if hunting else (quest["key"][0] - x, quest["key"][1] - y)
+    sign_x, sign_y, along_x = math.copysign(1, to_x), math.copysign(1, to_y), abs(to_x) > abs(to_y)
     axes[0], axes[1], axes[2], axes[3] = (sign_x, 0.0, 0.0, sign_y) if along_x else (0.0, sign_y, sign_x, 0.0)
     memory["axes"][:] = axes
 
@@ -95,12 +98,33 @@ def describe_quest(
     for rank, k in enumerate(order):
         _mark(out, 1, axes, maps[0], cell_m, at[k], column, row)
         if rank < SEEN_PURSUERS:
-            first, shrink = PURSUERS + rank * _PER_PURSUER, min(FAR_M / math.hypot(at[k, 0] - x, at[k, 1] - y), 1.0)
+            first, shrink = PURSUERS + rank * _PER_PURSUER, FAR_M / max(math.hypot(at[k, 0] - x, at[k, 1] - y), FAR_M)
             put(out, first, axes, shrink * (at[k, 0] - x), shrink * (at[k, 1] - y))
             put(out, first + 2, axes, recall["pursuers"][k, 0] - at[k, 0], recall["pursuers"][k, 1] - at[k, 1])
             out[first + 4], out[first + 5], out[first + 6] = min(moves[k], 2 * FAR_MOVES), quest["chasing"][k], 1
-    _describe_cells(out, axes, objective, work, order, column, row)
+    if not quest["has_key"]:
+        _flood_warily(work[-1], maps[0], work, order, cell_under(maps[0], cell_m, quest["key"][0], quest["key"][1]))
+    detour = objective if quest["has_key"] else work[-1]
+    out[DETOUR] = min(detour[row, column] - objective[row, column], 4 * FAR_DETOUR)
+    _describe_cells(out, axes, objective, detour, work, order, column, row)
     reset_recall(recall, quest, x, y)
+
+
+@kernel
+def _flood_warily(out: Ints, raster: Ints, from_pursuers: Ints, alive: Ints, key: tuple[int, int]) -> None:
+    """The length of the best detour to the key from each cell. A cell is queued again whenever it improves."""
+    out[:] = 2**30
+    out[key[1], key[0]], queue, taken = 0, [key], 0
+    while taken < len(queue):
+        (x, y), nearest = queue[taken], WARY_MOVES
+        taken += 1
+        for k in alive:
+            nearest = min(nearest, from_pursuers[k, y, x])
+        length = out[y, x] + 1 + (WARY_MOVES - nearest) ** 2
+        for dx, dy in STEPS:
+            if raster[y + dy, x + dx] != SOLID and length < out[y + 2 * dy, x + 2 * dx]:
+                out[y + 2 * dy, x + 2 * dx] = length
+                queue.append((x + 2 * dx, y + 2 * dy))
 
 
 @kernel
@@ -115,7 +139,9 @@ def _mark(
 
 
 @kernel
-def _describe_cells(out: Floats, axes: Floats, objective: Ints, work: Ints, alive: Ints, column: int, row: int) -> None:
+def _describe_cells(
+    out: Floats, axes: Floats, objective: Ints, detour: Ints, work: Ints, alive: Ints, column: int, row: int
+) -> None:
     """Which cells of the map are walkable, and for the nearest of them, the route distances."""
     half, near = MAP_SIDE // 2, NEAR_SIDE // 2
     forward_x, forward_y, side_x, side_y = 2 * int(axes[0]), 2 * int(axes[1]), 2 * int(axes[2]), 2 * int(axes[3])
@@ -125,13 +151,15 @@ def _describe_cells(out: Floats, axes: Floats, objective: Ints, work: Ints, aliv
             walkable = 0 < x < objective.shape[1] and 0 < y < objective.shape[0] and objective[y, x] != SOLID
             out[MAP + (half + j) * MAP_SIDE + half + i] = walkable
             if abs(i) <= near and abs(j) <= near:
-                further, safety = FAR_MOVES, FAR_MOVES
+                further, safety, round_about = FAR_MOVES, FAR_MOVES, FAR_DETOUR
                 if walkable and objective[y, x] >= 0:
                     further = min(max(objective[y, x] - objective[row, column], -FAR_MOVES), FAR_MOVES)
+                    round_about = min(max(detour[y, x] - detour[row, column], -FAR_DETOUR), FAR_DETOUR)
                     for k in alive:
                         safety = min(safety, work[k, y, x])
                 index = (near + j) * NEAR_SIDE + near + i
                 out[TO_OBJECTIVE + index], out[FROM_PURSUERS + index] = further, safety
+                out[BY_DETOUR + index] = round_about
 
 
 @kernel

@@ -44,6 +44,7 @@ class Plates(ABC):
 
     cut_short: tuple[Ending, ...] = ()
     """The endings after which the task could have gone on."""
+    frames_per_step = 1
 
     def __init__(self, rigs: NDArray[np.void], count: int, plate: np.dtype[Any], seen: int, events: int) -> None:
         self.rigs, self.plates = rigs, np.zeros(count, plate)

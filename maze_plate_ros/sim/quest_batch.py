@@ -33,9 +33,9 @@ PLATE = np.dtype([*PLATE_FIELDS, ("quest", QUEST), ("recall", RECALL), ("tally",
 
 
 class QuestSimulator(Plates):
-    """With `anywhere` each episode draws its board. Without it, plate i plays board i."""
+    """With `anywhere` each episode draws its board. Without it, plate i plays board i once, and then rests."""
 
-    cut_short = (Ending.TIMEOUT,)
+    cut_short, frames_per_step = (Ending.TIMEOUT,), FRAMES
 
     def __init__(
         self,
@@ -52,21 +52,24 @@ class QuestSimulator(Plates):
         self._rules = np.array([board.packed_rules for board in boards], RULES)
         self._maps = np.zeros((count, 1 + MAX_PURSUERS, *self._rasters.shape[1:]), np.int32)
         self._work, self._following = np.zeros_like(self._maps[0]), np.zeros((count, observation.SIZE), np.float32)
+        self._playing = np.zeros(count, bool)
         self._follower, self._anywhere, self.open_boards = follower or Policy(FOLLOWING.shipped), anywhere, len(boards)
 
     def restart(self, chosen: Mask) -> None:
+        self._playing |= chosen
         boards = (self._rasters, self._places, self._rules, self.open_boards if self._anywhere else 0)
         _begin_all(self.plates, chosen, self.rigs, *self._near, self._maps, self._work, *boards, self.observations)
 
     def _step(self, actions: Floats) -> None:
-        plates, following = self.plates, self._following
-        _decide_all(plates, *self._near, self._maps, self._work, actions, following)
+        plates, following, playing = self.plates, self._following, np.flatnonzero(self._playing)
+        _decide_all(plates, playing, *self._near, self._maps, self._work, actions, following)
         for _ in range(FRAMES):
-            _frame_all(plates, *self._near, self._maps, self._follower(following), following)
-        _measure_all(plates, self._maps, self._work, self.observations, self.events)
-        ended = plates["ending"] > 0
-        self.last_observations[ended] = self.observations[ended]
-        self.restart(ended)
+            _frame_all(plates, playing, *self._near, self._maps, self._follower(following[: len(playing)]), following)
+        _measure_all(plates, playing, self._maps, self._work, self.observations, self.events)
+        ended = self._playing & (plates["ending"] > 0)
+        self.last_observations[ended], self._playing[ended] = self.observations[ended], False
+        if self._anywhere:
+            self.restart(ended)
 
 
 @kernel
@@ -119,32 +122,41 @@ def _begin_all(
 
 @kernel
 def _decide_all(
-    plates: Record, tiles: Ints, capsules: Floats, maps: Ints, work: Ints, actions: Floats, following: Floats
+    plates: Record,
+    playing: Ints,
+    tiles: Ints,
+    capsules: Floats,
+    maps: Ints,
+    work: Ints,
+    actions: Floats,
+    following: Floats,
 ) -> None:
-    for i in range(len(plates)):
+    for row, i in enumerate(playing):
         plate = plates[i]
         plate["ending"] = 0
         forward, sideways = float(actions[i, 0]), float(actions[i, 1])
         route_for_action(plate["recall"], plate["quest"], maps[i, 0], work[0], forward, sideways)
-        _look_ahead(plate, tiles[plate["board"]], capsules, following[i])
+        _look_ahead(plate, tiles[plate["board"]], capsules, following[row])
 
 
 @kernel
-def _frame_all(plates: Record, tiles: Ints, capsules: Floats, maps: Ints, actions: Floats, following: Floats) -> None:
-    for i in range(len(plates)):
+def _frame_all(
+    plates: Record, playing: Ints, tiles: Ints, capsules: Floats, maps: Ints, actions: Floats, following: Floats
+) -> None:
+    for row, i in enumerate(playing):
         plate = plates[i]
         if not plate["ending"]:
             near, ball = tiles[plate["board"]], plate["ball"]
-            act(plate, near, capsules, actions[i])
+            act(plate, near, capsules, actions[row])
             time = plate["ended_time"] = plate["actuator"]["time"]
             plate["ending"] = play_quest(plate["quest"], maps[i], time, ball["x"], ball["y"])
             _foresee(plate, near, capsules)
-            _look_ahead(plate, near, capsules, following[i])
+            _look_ahead(plate, near, capsules, following[row])
 
 
 @kernel
-def _measure_all(plates: Record, maps: Ints, work: Ints, observations: Floats, events: Floats) -> None:
-    for i in range(len(plates)):
+def _measure_all(plates: Record, playing: Ints, maps: Ints, work: Ints, observations: Floats, events: Floats) -> None:
+    for i in playing:
         plate = plates[i]
         _look(plate, maps[i], work, observations[i])
         measure_quest(events[i], plate["tally"], plate["quest"], plate["ending"], observations[i, MOVES])

@@ -25,13 +25,13 @@ class Trial(NamedTuple):
         return float((self.lengths_m[self.solved] / self.times_s[self.solved]).sum() / max(self.solved.sum(), 1))
 
 
-def run_trial(simulator: Plates, act: Callable[[Floats], Floats], seed: int, max_steps: int) -> Trial:
-    """`act` maps all observations to all actions. An episode that outlasts `max_steps` has failed."""
+def run_trial(simulator: Plates, act: Callable[[Floats], Floats], seed: int, max_frames: int) -> Trial:
+    """`act` maps all observations to all actions. An episode that outlasts `max_frames` has failed."""
     simulator.reset(seed)
     plates = simulator.plates
     running = np.ones(len(plates), bool)
     trial = Trial(np.full(len(plates), Ending.TIMEOUT.value), np.zeros(len(plates)), np.zeros(len(plates)))
-    for _ in range(max_steps):
+    for _ in range(max_frames // simulator.frames_per_step):
         ended = running & (simulator.step(act(simulator.observations)) != Ending.RUNNING)
         for kept, field in zip(trial, ("ending", "ended_time", "ended_length"), strict=True):
             kept[ended] = plates[field][ended]

@@ -16,9 +16,9 @@ from maze_plate_ros.tasks.following import Ending
 
 QUEST_TASK = "quest"
 MAX_PURSUERS = 4
-PURSUER_MPS = 0.04
+PURSUER_MPS = 0.06
 TIME_LIMIT_S = 120.0
-SIGHT_CELLS, TOUCH_CELLS = 5.0, 0.6
+SIGHT_CELLS, TOUCH_CELLS = 5.0, 0.5
 LONGEST_STEP_S = 0.1
 """The pursuers wait while the ball is out of sight."""
 

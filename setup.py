@@ -21,6 +21,7 @@ TRAIN = [
     "tensorboard>=2.16,<3",
     "torch>=2.3,<3",
 ]
+LEARNED_PLANNERS = ("dqn", "policy_iteration", "q_learning", "sarsa")
 
 setup(
     name=NAME,
@@ -34,6 +35,7 @@ setup(
             "py.typed",
             "data/*.html",
             "data/dashboard/*",
+            "data/mazes/*",
             "data/policies/*",
             "data/recogniser/*",
             "data/urdf/*",
@@ -88,7 +90,10 @@ setup(
     },
     entry_points={
         "console_scripts": [f"maze-plate = {NAME}.cli.main:main"],
-        f"{NAME}.planner": [f"astar = {NAME}.planning.astar_planner:astar_planner"],
+        f"{NAME}.planner": [
+            f"astar = {NAME}.planning.astar_planner:astar_planner",
+            *(f"{name} = {NAME}.gridworld.planners:{name}" for name in LEARNED_PLANNERS),
+        ],
         f"{NAME}.strategy": [
             f"classical = {NAME}.control.classical:ClassicalStrategy",
             f"end_to_end = {NAME}.control.end_to_end:EndToEndStrategy",

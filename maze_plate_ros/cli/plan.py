@@ -20,10 +20,10 @@ def plan(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Plan a route on each board. The status is 2 if any has none."""
+    """Plan a route on each board. The status is 2 if any has none, or else 1 if a learner has not converged."""
     from maze_plate_ros.board.picture import draw_board, save_png
     from maze_plate_ros.board.reading import parse_marks, read_board
-    from maze_plate_ros.planning.route import PlanningError, plan_board
+    from maze_plate_ros.planning.route import Failure, PlanningError, plan_board
     from maze_plate_ros.plugins import load_plugin
     from maze_plate_ros.rig.rig_file import read_rig_file
 
@@ -33,14 +33,15 @@ def plan(
         if len(boards) > 1 or picture.suffix.lower() != ".png":
             raise InputError("--picture takes one board and a name that ends in .png.")
         refuse_existing(picture, force)
-    failed = False
+    status = 0
     for path in boards:
         result: dict[str, Any] = {"board": path}
         try:
             board = read_board(path, marks)
             route = plan_board(board, radius, planner)
         except InputError as error:
-            failed, result["error"] = True, str(error)
+            unlearned = isinstance(error, PlanningError) and error.failure == Failure.NOT_CONVERGED
+            status, result["error"] = max(status, 1 if unlearned else 2), str(error)
             print(f"error: {path}: {error}" if isinstance(error, PlanningError) else f"error: {error}", file=sys.stderr)
         else:
             result |= {"route": route.points.round(6).tolist(), "length_m": round(route.length_m, 6)}
@@ -52,5 +53,4 @@ def plan(
                 print(f"{path}: {route.length_m:.3f} m" + ("" if route.moves is None else f", {route.moves} moves"))
         if as_json:
             print(json.dumps(result))
-    if failed:
-        raise typer.Exit(2)
+    raise typer.Exit(status)

@@ -3,19 +3,17 @@
 from typing import Any
 
 import numpy as np
-from gymnasium import Wrapper
-from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from maze_plate_ros.arrays import Floats
 from maze_plate_ros.control.policy import FOLLOWING, PolicyKind
+from maze_plate_ros.learning.array_env import ArrayVecEnv
 from maze_plate_ros.learning.spaces import action_space, observation_space
 from maze_plate_ros.sim.plate import Plates
 from maze_plate_ros.tasks.following import Ending
 
 
-class BatchVecEnv(VecEnv):
-    render_mode = None
-
+class BatchVecEnv(ArrayVecEnv):
     def __init__(self, simulator: Plates, reward_weights: Floats, kind: PolicyKind = FOLLOWING) -> None:
         self._simulator, self._weights = simulator, reward_weights
         super().__init__(len(simulator.plates), observation_space(kind), action_space())
@@ -26,9 +24,6 @@ class BatchVecEnv(VecEnv):
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         return self._simulator.observations.copy()
-
-    def step_async(self, actions: Floats) -> None:
-        self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         simulator = self._simulator
@@ -47,20 +42,3 @@ class BatchVecEnv(VecEnv):
             }
         self._returns[done] = self._lengths[done] = 0
         return simulator.observations.copy(), rewards, done, infos
-
-    def close(self) -> None:
-        """The simulator holds nothing but arrays."""
-
-    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
-
-    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        setattr(self, attr_name, value)
-
-    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
-        raise NotImplementedError("the plates of a batch are not separate environments")
-
-    def env_is_wrapped(
-        self, wrapper_class: type[Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
-    ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]

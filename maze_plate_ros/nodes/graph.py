@@ -41,7 +41,7 @@ SIM_ARGUMENTS = {
     "task": Argument("maze", "What the plate does", ("balance", "target", "maze")),
     "strategy": Argument("hierarchical", "How the ball is steered: hierarchical, end_to_end, classical or a plug-in"),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
-    "planner": Argument("astar", "The route planner"),
+    "planner": Argument("astar", "The route planner: astar, policy_iteration, q_learning, sarsa, dqn or a plug-in"),
     "rig": Argument("reference", "reference, budget or a rig file"),
     "seed": Argument("0", "Seeds the generated board, the level error, the light and the noise"),
     "rviz": Argument("true", "Open rviz2, where it is installed and there is a display", BOOLEAN),

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from maze_plate_ros.arrays import Point
+from maze_plate_ros.arrays import Ints, Point
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.grid import Grid
+from maze_plate_ros.board.grid import Cell, Grid
 from maze_plate_ros.planning.astar import Lattice
 from maze_plate_ros.planning.route import Failure, PlanningError, Route, check_on_board
 
@@ -25,9 +25,13 @@ class GridPlanner:
             raise PlanningError(Failure.START_BLOCKED, f"cell {first[0]},{first[1]} is a wall")
         if all(grid.blocked[end[::-1]] for end in ends):
             raise PlanningError(Failure.GOAL_BLOCKED, f"cell {ends[0][0]},{ends[0][1]} is a wall")
-        cells = self._lattice.search(first, ends)
+        cells = self._search(first, ends)
         if not len(cells):
             detail = f"walls separate the start, cell {first[0]},{first[1]}, from the goal, {ends[0][0]},{ends[0][1]}"
             raise PlanningError(Failure.NO_ROUTE, detail)
         points = (cells + (0.5, 0.5 - grid.rows)) * (grid.cell_m, -grid.cell_m)
         return Route(points, len(cells) - 1)
+
+    def _search(self, first: Cell, ends: list[Cell]) -> Ints:
+        """(n, 2) the cells on the way; empty if there is none."""
+        return self._lattice.search(first, ends)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.board import Board
@@ -31,6 +31,7 @@ class Failure(Enum):
     GOAL_BLOCKED = "goal blocked"
     NO_GOAL = "no goal"
     NO_ROUTE = "no route"
+    NOT_CONVERGED = "not converged"
 
 
 class PlanningError(InputError):
@@ -44,6 +45,17 @@ class Planner(Protocol):
 
     def plan(self, start: Point, goals: Sequence[Point]) -> Route:
         """A route to the nearest of `goals`. Raises `PlanningError` when there is none."""
+
+
+@runtime_checkable
+class LearningPlanner(Planner, Protocol):
+    """A planner that must first learn each set of goals. `plan` does so itself; a node does it on another thread."""
+
+    def knows(self, goals: Sequence[Point]) -> bool:
+        """Whether `learn` and `plan` would return at once."""
+
+    def learn(self, goals: Sequence[Point]) -> Floats:
+        """(rows, columns) the value of each cell of the board's grid, or NaN where it has none."""
 
 
 def make_planner(name: str, board: Board, ball_radius_m: float) -> Planner:

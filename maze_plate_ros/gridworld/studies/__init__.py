@@ -1,0 +1,1 @@
+"""The studies of the grid world. They need neither ROS nor PyBullet."""

@@ -8,7 +8,7 @@ from maze_plate_ros.cli.common import Json
 from maze_plate_ros.errors import unknown_name
 
 NAMES = ("training", "tracking", "planning", "inference", "loop", "solve")
-ON_REQUEST = ("graph",)
+ON_REQUEST = ("graph", "tabular", "dqn")
 
 
 def bench(

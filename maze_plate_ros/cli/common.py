@@ -31,7 +31,9 @@ HardwareRig = Annotated[str | None, typer.Option("--rig", help="By default the c
 MainsHz = Annotated[int, typer.Option(min=50, max=60, help="So that lamps do not flicker.")]
 BagPath = Annotated[Path, typer.Argument(metavar="BAG", help="A bag's folder, or its .mcap or .db3 file.")]
 BagNamespace = Annotated[str | None, typer.Option("--namespace", help="Which rig, if the bag holds several.")]
-PlannerName = Annotated[str, typer.Option("--planner", help="astar, policy_iteration, q_learning, sarsa, dqn or a plug-in.")]
+PlannerName = Annotated[
+    str, typer.Option("--planner", help="astar, policy_iteration, q_learning, sarsa, dqn or a plug-in.")
+]
 
 
 def refuse_existing(path: Path, force: bool) -> None:

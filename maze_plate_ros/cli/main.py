@@ -58,12 +58,12 @@ for command in (
     report.report,
     train.train,
     practice.practice,
-    study.study,
     train_recogniser.train_recogniser,
     tune.tune,
     bench.bench,
 ):
     app.command()(command)
+app.add_typer(study.study)
 
 
 def main() -> None:

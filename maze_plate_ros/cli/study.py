@@ -1,43 +1,33 @@
-import json
+"""`maze-plate study`, with a subcommand for each study."""
+
 import pkgutil
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Callable
 
 import typer
 
-from maze_plate_ros.cli.common import Force, Json, Seed, refuse_existing
-from maze_plate_ros.errors import InputError, unknown_name
+from maze_plate_ros.cli import grid_studies
+from maze_plate_ros.cli.common import Force, Json, Seed
+from maze_plate_ros.cli.study_run import RESULTS, Effort, Results, StudyRun
 
 STUDIES = {
-    "rigs": "maze_plate_ros.learning.studies.rigs:run",
-    "strategies": "maze_plate_ros.learning.studies.strategies:run",
+    "rigs": "The shipped policy against delay and backlash.",
+    "strategies": "The two maze strategies, trained on their published rewards.",
 }
-"""Each takes the effort and the seed, and returns `Findings`."""
+"""Those with no options of their own. `learning.studies.NAME.run` takes the effort and the seed."""
 
 
-def study(
-    name: Annotated[str, typer.Argument(help=f"One of: {', '.join(STUDIES)}.")],
-    results: Annotated[Path, typer.Option(metavar="DIR", help="Where NAME.png and NAME.csv go.")] = Path("results"),
-    effort: Annotated[float, typer.Option(help="Scales the training time or the episodes; 0.01 to 30.")] = 1.0,
-    seed: Seed = 0,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """Run a study, and write its figure and the figure's table."""
-    if name not in STUDIES:
-        raise unknown_name("study", name, STUDIES)
-    if not 0.01 <= effort <= 30:
-        raise InputError(f"--effort must be from 0.01 to 30, not {effort:g}.")
-    picture, table = results / f"{name}.png", results / f"{name}.csv"
-    for path in (picture, table):
-        refuse_existing(path, force)
-    try:
-        results.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {results}: {error.strerror}.") from None
-    findings = pkgutil.resolve_name(STUDIES[name])(effort, seed)
-    findings.save(picture, table)
-    for case in findings.cases:
-        print(json.dumps({"study": name, **case}) if as_json else f"{case['case']}: {case['success_rate']:.1%} solved")
-    if not as_json:
-        print(f"Wrote {picture} and {table}.")
+def _plain(name: str) -> Callable[..., None]:
+    def command(
+        results: Results = RESULTS, effort: Effort = 1.0, seed: Seed = 0, force: Force = False, as_json: Json = False
+    ) -> None:
+        run = StudyRun(name, results, effort, force)
+        run.report(pkgutil.resolve_name(f"maze_plate_ros.learning.studies.{name}:run")(effort, seed), as_json)
+
+    return command
+
+
+study = typer.Typer(name="study", help="Run a study, and write its figures and their tables.", no_args_is_help=True)
+for _command in (grid_studies.fences, grid_studies.qmaze, grid_studies.navigator):
+    study.command()(_command)
+for _name, _help in STUDIES.items():
+    study.command(_name, help=_help)(_plain(_name))

@@ -81,8 +81,8 @@ def rehearse(board: Board, setup: Setup) -> None:
     """Run a few frames, so that every kernel of the loop is compiled and cached."""
     plain = setup if setup.scan or isinstance(board, BarePlate) else replace(setup, strategy="classical", policy=None)
     _run(board, setup, np.random.default_rng(0), None, 0.2)
-    if plain is not setup:  # The scan that checks the board. A policy for one board would refuse its result.
-        _run(board, replace(plain, scan=True), np.random.default_rng(0), None, 0.0)
+    if plain is not setup:  # The scan that checks the board. A narrow policy or planner might refuse its result.
+        _run(board, replace(plain, scan=True, planner="astar"), np.random.default_rng(0), None, 0.0)
 
 
 def _run(board: Board, setup: Setup, rng: np.random.Generator, watch: Watcher | None, cut_off_s: float) -> Episode:

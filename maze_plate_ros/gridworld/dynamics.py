@@ -30,7 +30,7 @@ CELL = np.dtype(
 RULES = np.dtype(
     [(name, "f8") for name in ("goal", "move", "revisit", "blocked", "edge", "out_of_time", "lost_below")]
     + [(name, "f8") for name in ("slip", "obstacles")]
-    + [(name, "i4") for name in ("max_steps", "start", "reach", "movers", "sight", "radius", "columns")]
+    + [(name, "i8") for name in ("max_steps", "start", "reach", "movers", "sight", "radius", "columns")]
     + [(name, "?") for name in ("collision_ends", "time_ends")],
     align=True,
 )

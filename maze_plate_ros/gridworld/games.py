@@ -53,7 +53,7 @@ def _step_all(
         result.terminated = has_terminated(rules, game)
         look(cells[index], rules, game, after[index])
         if game.outcome != PLAYING:
-            begin(cells[index], rules, game, np.int64(rules.start))
+            begin(cells[index], rules, game, rules.start)
         look(cells[index], rules, game, seen[index])
 
 

@@ -57,7 +57,11 @@ class LearnedPlanner(GridPlanner):
         grid = grid_of(board, method.name, method.max_cells, advice)
         super().__init__(board, grid, ball_radius_m)
         self._method = method
-        self._key = (method, grid.columns, *(part.tobytes() for part in (grid.blocked, grid.east_wall, grid.south_wall)))
+        self._key = (
+            method,
+            grid.columns,
+            *(part.tobytes() for part in (grid.blocked, grid.east_wall, grid.south_wall)),
+        )
 
     def knows(self, goals: Sequence[Point]) -> bool:
         return (*self._key, *self._ends(goals)) in _lessons

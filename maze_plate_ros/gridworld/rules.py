@@ -12,7 +12,7 @@ View = Literal["cell", "maze", "relative", "absolute"]
 
 
 class Rules(Settings):
-    goal: float = 10.0
+    goal: float = 20.0
     """Like the next five, a reward. A step earns exactly one of them."""
     move: float = -1.0
     revisit: float | None = None

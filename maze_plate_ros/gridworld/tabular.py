@@ -72,5 +72,5 @@ def _practise(
             table[cell, action] += rate * (target - table[cell, action])
             action = following if on_policy else _choose(table, game, epsilon)
         totals[episode], steps = game.total, steps + game.steps
-        begin(cells, rules, game, np.int64(rules.start))
+        begin(cells, rules, game, rules.start)
     return steps

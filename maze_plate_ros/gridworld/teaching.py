@@ -30,10 +30,13 @@ class Course(NamedTuple):
     rate_halved_at: float = math.inf
     """The rate falls as one over the steps, which calms a network without ever stopping it."""
 
+    def rate_at(self, steps: float) -> float:
+        return self.rate / (1 + steps / self.rate_halved_at)
+
 
 def teach(learner: Learner, world: World, course: Course) -> Iterator[Floats]:
     """The action values after each round."""
     while (steps := learner.steps / len(world.starts)) < course.budget_steps:
         epsilon = course.epsilon * 0.5 ** (steps / course.epsilon_half_life)
-        learner.practise(course.round_episodes, epsilon, course.rate / (1 + steps / course.rate_halved_at))
+        learner.practise(course.round_episodes, epsilon, course.rate_at(steps))
         yield learner.action_values()

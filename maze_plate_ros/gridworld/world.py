@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Ints, Mask, new_record
+from maze_plate_ros.arrays import Floats, Ints, Mask, Record, new_record
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import Cell, Grid
 from maze_plate_ros.errors import InputError
@@ -99,7 +99,7 @@ class World:
         """(rows, columns), with NaN for all but `starts`."""
         return np.where(self.distances > 0, values, np.nan).reshape(self.grid.blocked.shape)
 
-    def _pack(self) -> np.void:
+    def _pack(self) -> Record:
         rules, count, packed = self.rules, len(self.cells), new_record(RULES)
         max_steps = rules.max_steps or ACTIONS * count
         settled = rules.model_dump() | {
@@ -115,7 +115,7 @@ class World:
         }
         for name in RULES.names or ():
             packed[name] = settled[name]
-        return packed  # type: ignore[no-any-return]
+        return packed
 
 
 def _ahead(grid: Grid) -> Ints:

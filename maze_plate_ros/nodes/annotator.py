@@ -1,17 +1,18 @@
-"""The camera's picture with the route and the estimate on it, for rviz2, the dashboard and bags."""
+"""The camera's picture with the value map, the route and the estimate on it, for rviz2, the dashboard and bags."""
 
 import math
 
 import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
-from nav_msgs.msg import Path
+from nav_msgs.msg import OccupancyGrid, Path
 from sensor_msgs.msg import CompressedImage
 
 from maze_plate_ros.arrays import Floats, Image
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import LATCHED, STREAM, PlateNode
+from maze_plate_ros.nodes.value_map import valued_cells
 from maze_plate_ros.perception.overlay import Overlay
 from maze_plate_ros.perception.tracker import Sighting, Tracker
 from maze_plate_ros.recording.contents import JPEG_FORMAT, to_jpeg
@@ -26,6 +27,8 @@ class Annotator:
         self._route: Floats = np.zeros((0, 2))
         self._drawn_at = -math.inf
         node.create_subscription(Path, "plan", self._on_plan, LATCHED)
+        self._values: tuple[Floats, Floats, float] | None = None
+        node.create_subscription(OccupancyGrid, "value_map", self._on_values, LATCHED)
 
     def offer(self, stamp: Time, image: Image, tracker: Tracker, seen: Sighting | None, ball: BallState | None) -> None:
         """It draws about 20 frames a second, unmirrored, and only while someone subscribes."""
@@ -37,6 +40,8 @@ class Annotator:
         picture = tracker.upright(np.asarray(cv2.resize(image, (lens.width, lens.height)), np.uint8)).copy()
         if seen:
             overlay = Overlay(picture, lens, seen.board_in_camera, tracker.rig.ball_radius_m)
+            if self._values:
+                overlay.values(*self._values)
             overlay.route(self._route, 2)
             if ball:
                 overlay.estimate(ball.position, ball.velocity)
@@ -47,3 +52,7 @@ class Annotator:
 
     def _on_plan(self, message: Path) -> None:
         self._route = messages.points_of(message)
+
+    def _on_values(self, message: OccupancyGrid) -> None:
+        centres, shares = valued_cells(message)
+        self._values = (centres, shares, message.info.resolution) if len(shares) else None

@@ -12,7 +12,7 @@ from typing import Any
 from aiohttp import web
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PointStamped
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.client import Client
 from rclpy.parameter import Parameter
@@ -32,7 +32,7 @@ from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, Onlooker
 from maze_plate_ros.nodes.graph import CAMERA_BOARD
-from maze_plate_ros.planning.route import plan_board
+from maze_plate_ros.planning.route import make_planner, plan_board
 from maze_plate_ros.rig.rig import Rig
 
 USUAL_PORTS = range(8090, 8110)
@@ -48,11 +48,13 @@ class DashboardNode(Onlooker):
         self._hardware, self._pictures = self.on_hardware(), list[Subscription]()
         self._policies = {self.argument("strategy"): self.argument("policy")}
         self._new_boards_fit = self.argument("task") == "maze" and not self._hardware
-        self._switching = 0
+        self._switching, self._planner = 0, self.argument("planner")
         self._facts = {
             "new_boards": self._new_boards_fit,
             "simulated": not self._hardware,
             "rig": self.rig_file.name,
+            "planner": self._planner,
+            "value_map": False,
             "max_tilt_deg": self.rig_file.urdf.max_tilt_deg,
             "strategies": sorted(entry_points(group="maze_plate_ros.strategy").names),
             "kinds": {name: [*kind.default_size, min(kind.max_side, MAX_SIDE)] for name, kind in KINDS.items()},
@@ -69,6 +71,7 @@ class DashboardNode(Onlooker):
         self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
         self.create_subscription(JointState, "plate/command", self._on_command, NEWEST)
         self.create_subscription(String, "run/status", self._on_status, LATCHED)
+        self.create_subscription(OccupancyGrid, "value_map", self._on_values, LATCHED)
         self.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, 20)
         self.create_timer(0.1, self._follow_viewers)
         port = self.argument("dashboard_port")
@@ -123,6 +126,9 @@ class DashboardNode(Onlooker):
     def _on_status(self, message: String) -> None:
         self._readings.hear_status(RunStatus.parse(message.data))
 
+    def _on_values(self, message: OccupancyGrid) -> None:
+        self._facts["value_map"] = any(message.data)
+
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         for status in message.status:
             if status.name.startswith("maze_plate/"):
@@ -174,6 +180,7 @@ class DashboardNode(Onlooker):
         if not self._new_boards_fit:
             raise InputError("only a simulated maze can be changed from here.")
         Rig(self.rig_file, board.size).check_drivable(board.name)
+        await asyncio.to_thread(make_planner, self._planner, board, self.rig_file.ball.radius_m)
         await asyncio.to_thread(plan_board, board, self.rig_file.ball.radius_m)
         await self.call("stop")
         self._new_boards.publish(String(data=format_board_file(board)))

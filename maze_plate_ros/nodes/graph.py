@@ -157,9 +157,8 @@ def _graph(values: Mapping[str, Value], sources: list[NodeSpec]) -> Graph:
         _ours(values, "controller", "task", "strategy", "policy", "autostart", "exit_on_finish", "hardware", "record"),
     ]
     if values["dashboard"] != "false":
-        nodes.append(
-            _ours(values, "dashboard", "dashboard", "dashboard_port", "hardware", "task", "strategy", "policy")
-        )
+        shown = ("hardware", "task", "strategy", "policy", "planner")
+        nodes.append(_ours(values, "dashboard", "dashboard", "dashboard_port", *shown))
     if values["record"]:
         nodes.append(_ours(values, "recorder", "record"))
     own_tf = (("/tf", "tf"), ("/tf_static", "tf_static"))

@@ -1,21 +1,31 @@
 """Keeps `plan` leading from the ball to the goal, answers `plan_route`, and shows the board."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from nav_msgs.srv import GetPlan
+from rclpy.callback_groups import ReentrantCallbackGroup
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
-from maze_plate_ros.arrays import Point
+from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import display, messages
 from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, BoardFollower
+from maze_plate_ros.nodes.lessons import Lessons
 from maze_plate_ros.nodes.run_display import RunDisplay
+from maze_plate_ros.nodes.value_map import value_map_message
 from maze_plate_ros.planning.navigator import Navigator
-from maze_plate_ros.planning.route import make_planner
+from maze_plate_ros.planning.route import LearningPlanner, make_planner
 from maze_plate_ros.rig.rig import Rig
+
+NO_ROUTE = np.zeros((0, 2))
+OUTDATED_S = 0.2
+"""How long the route to an earlier goal may stand while a new one is learned. Autostart waits a little longer."""
 
 
 class PlannerNode(BoardFollower):
@@ -27,7 +37,9 @@ class PlannerNode(BoardFollower):
         self._plans = self.create_publisher(Path, "plan", LATCHED)
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._board_markers = self.create_publisher(MarkerArray, "board/markers", LATCHED)
-        self._display = RunDisplay(self)
+        self._value_maps = self.create_publisher(OccupancyGrid, "value_map", LATCHED)
+        self._display, self._lessons = RunDisplay(self), Lessons(self)
+        self._learning, self._withdraw_at, self._refusal = False, math.inf, ""
         self._serving = False
         self._early_goal: PoseStamped | None = None
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, 10)
@@ -38,12 +50,16 @@ class PlannerNode(BoardFollower):
         """When only its walls have changed, the ball and a clicked goal stay."""
         if self._serving and not board.is_version_of(self._board):
             self._ball = self._goal = None
+            self._withdraw_at = self.now()
+        self._value_maps.publish(value_map_message())
         try:
             self._planner = make_planner(self._planner_name, board, rig.ball_radius_m)
         except InputError as error:
-            self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), np.zeros((0, 2))))
-            self.report(ERROR, str(error))
+            self._refusal = str(error)
+            self._publish(NO_ROUTE)
+            self.report(ERROR, self._refusal)
             return
+        self._learner, self._refusal = self._planner if isinstance(self._planner, LearningPlanner) else None, ""
         self._board, self._rig, self._ball = board, rig, self._ball or board.start
         self._navigator = Navigator(self._planner, [self._goal] if self._goal else board.goals, rig.ball_radius_m)
         self._replan()
@@ -52,22 +68,47 @@ class PlannerNode(BoardFollower):
         if not self._serving:  # A client that waits for the service then never finds it without a board.
             self._serving = True
             self.create_subscription(Odometry, "ball/state", self._on_ball, NEWEST)
-            self.create_service(GetPlan, "plan_route", self._on_request)
+            self.create_service(GetPlan, "plan_route", self._on_request, callback_group=ReentrantCallbackGroup())
             self.create_service(Trigger, "planner/reset", self._on_reset)
             if self._early_goal:
                 self._aim_at(self._early_goal)
 
     def _replan(self) -> None:
-        navigator = self._navigator
+        navigator, learner = self._navigator, self._learner
+        if self._refusal:
+            return
+        if learner and not learner.knows(navigator.goals):
+            self._wait_for(learner)
+            return
         if not self._ball or not navigator.update(self._ball):
             return
-        points = navigator.route.points if navigator.route else np.zeros((0, 2))
-        self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), points))
-        self._display.show_route(points)
+        if learner and self._board.grid:
+            self._value_maps.publish(value_map_message(learner.learn(navigator.goals), self._board.grid.cell_m))
+        self._publish(navigator.route.points if navigator.route else NO_ROUTE)
         if navigator.route:
             self.report(OK, f"route of {navigator.route.length_m:.2f} m")
         else:
             self.report(ERROR, str(navigator.error))
+
+    def _publish(self, points: Floats) -> None:
+        self._withdraw_at = math.inf
+        self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), points))
+        self._display.show_route(points)
+
+    def _wait_for(self, learner: LearningPlanner) -> None:
+        """Goals that come and go during a lesson are never learned."""
+        if self.now() >= self._withdraw_at:
+            self._publish(NO_ROUTE)
+            self._value_maps.publish(value_map_message())
+        if not self._learning:
+            self._learning = True
+            self.report(OK, f"{self._planner_name} is learning the way to the goal")
+            self.executor.create_task(self._learn, learner, self._navigator.goals)
+
+    async def _learn(self, learner: LearningPlanner, goals: Sequence[Point]) -> None:
+        await self._lessons.learn(learner, goals)
+        self._learning = False
+        self._replan()
 
     def _on_ball(self, message: Odometry) -> None:
         if self.is_played_back(message.header.stamp):
@@ -87,6 +128,7 @@ class PlannerNode(BoardFollower):
         try:
             self._goal = self._on_board(message)
             self._navigator.aim_at([self._goal])
+            self._withdraw_at = min(self._withdraw_at, self.now() + OUTDATED_S)
         except InputError as error:
             self.report(ERROR, str(error))
         self._replan()
@@ -94,16 +136,22 @@ class PlannerNode(BoardFollower):
     def _on_reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._goal = None
         self._navigator.aim_at(self._board.goals)
+        self._withdraw_at = self.now()
         response.success, response.message = True, "aiming for the board's own goal"
         return response
 
-    def _on_request(self, request: GetPlan.Request, response: GetPlan.Response) -> GetPlan.Response:
+    async def _on_request(self, request: GetPlan.Request, response: GetPlan.Response) -> GetPlan.Response:
         """GetPlan has no field for a reason, so a failure is an empty plan and a diagnostic."""
         try:
             start = self._ball if request.start == PoseStamped() else self._on_board(request.start)
             if not start:
                 raise InputError("give a start: the board has none, and the ball has not been seen.")
-            route = self._planner.plan(start, [self._on_board(request.goal)])
+            if self._refusal:
+                raise InputError(self._refusal)
+            planner, goals = self._planner, [self._on_board(request.goal)]
+            if self._learner:
+                await self._lessons.learn(self._learner, goals)
+            route = planner.plan(start, goals)
         except InputError as error:
             self.report(ERROR, f"plan_route: {error}")
         else:

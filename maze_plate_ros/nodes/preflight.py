@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -77,6 +78,7 @@ def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
     from maze_plate_ros.evaluation.setup import check_setup
     from maze_plate_ros.hardware.capture import camera_path
     from maze_plate_ros.nodes.boards import mounted_board
+    from maze_plate_ros.plugins import load_plugin
     from maze_plate_ros.rig.camera_info import best_lens
     from maze_plate_ros.rig.rig import Rig
 
@@ -85,6 +87,9 @@ def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
     if setup.scan and values["goal"]:
         parse_point("goal", values["goal"])
     board = mounted_board(values, setup.rig)
+    if setup.scan:  # Only the camera can tell whether the board has cells, so the planner must judge it then.
+        load_plugin("planner", setup.planner)
+        setup = replace(setup, planner="astar")
     check_setup(board, setup, needs_route=bool(board.start and board.goals))
     rig = Rig(setup.rig, board.size)
     if not values["image_topic"]:

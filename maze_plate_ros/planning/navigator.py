@@ -34,7 +34,7 @@ class Navigator:
         self.aim_at(goals)
 
     def aim_at(self, goals: Sequence[Point]) -> None:
-        self._goals = goals
+        self.goals = goals
         self.points: Floats = np.zeros((0, 2))
         """The route at even spacing; empty when there is none."""
         self._planned_from: Point = (math.inf, math.inf)
@@ -49,7 +49,7 @@ class Navigator:
             return False
         self._planned_from = ball
         try:
-            self.route, self.error = self._planner.plan(ball, self._goals), None
+            self.route, self.error = self._planner.plan(ball, self.goals), None
             self.points = resample(self.route.points, ROUTE_SPACING_M)
         except PlanningError as error:
             self.route, self.error = None, error

@@ -29,6 +29,7 @@ COPIED = {
     "board/description": Topic("std_msgs/msg/String", latched=True),
     "board/markers": Topic("visualization_msgs/msg/MarkerArray", latched=True),
     "map": Topic("nav_msgs/msg/OccupancyGrid", latched=True),
+    "value_map": Topic("nav_msgs/msg/OccupancyGrid", latched=True),
     "plan": Topic("nav_msgs/msg/Path", latched=True),
 }
 """Stored as they arrive. What a user sends to the rig, such as goals and steering, is left out."""

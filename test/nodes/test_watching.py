@@ -131,6 +131,7 @@ class TestOneGraph:
         client, manager = rig.client, yaml.safe_load((CONFIG / "sim.rviz").read_text())["Visualization Manager"]
         kinds = {
             "MarkerArray": "visualization_msgs/msg/MarkerArray",
+            "Map": "nav_msgs/msg/OccupancyGrid",
             "Image": "sensor_msgs/msg/CompressedImage",  # rviz2 takes the transport from the name's last part.
             "SetGoal": "geometry_msgs/msg/PoseStamped",
             "PublishPoint": "geometry_msgs/msg/PointStamped",

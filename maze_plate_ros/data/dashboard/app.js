@@ -68,6 +68,7 @@ function showState(next) {
   const texts = {
     phase: state.phase,
     reason: state.reason,
+    planner: state.planner,
     about: [state.board, state.simulated ? `simulated ${state.rig} rig` : `${state.rig} rig`].filter(Boolean).join(" · "),
     time: figure(state.elapsed_s, 2),
     speed: figure(state.speed_mps, 2),
@@ -78,6 +79,7 @@ function showState(next) {
   };
   for (const [id, text] of Object.entries(texts)) if ($(id).textContent !== text) $(id).textContent = text;
   $("phase").dataset.phase = state.phase;
+  $("values").hidden = !state.value_map;
   $("knob").style.setProperty("--right", clamp(pitch / state.max_tilt_deg));
   $("knob").style.setProperty("--up", clamp(-roll / state.max_tilt_deg));
   if (document.activeElement !== $("strategy")) $("strategy").value = state.strategy;

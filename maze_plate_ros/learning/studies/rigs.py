@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.control.policy import FOLLOWING, Policy
 from maze_plate_ros.control.suitability import trained_ranges
-from maze_plate_ros.evaluation.suites import MAX_EPISODES
 from maze_plate_ros.evaluation.findings import Findings, Row, column
+from maze_plate_ros.evaluation.suites import MAX_EPISODES
 from maze_plate_ros.learning.studies.study import trial_row
 from maze_plate_ros.rig.rig_file import read_rig_file
 from maze_plate_ros.sim.batch import BatchSimulator

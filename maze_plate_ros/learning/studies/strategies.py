@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from stable_baselines3.common.logger import Logger
 
 from maze_plate_ros.board.generators import Purpose
+from maze_plate_ros.evaluation.findings import Findings, Row, column
 from maze_plate_ros.learning.settings import Training, read_training_file
 from maze_plate_ros.learning.simulators import make_simulator
-from maze_plate_ros.evaluation.findings import Findings, Row, column
 from maze_plate_ros.learning.studies.study import trial_row
 from maze_plate_ros.learning.training import VALIDATION_STEPS, make_learner
 from maze_plate_ros.sim.trial import run_trial

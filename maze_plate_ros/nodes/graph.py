@@ -49,7 +49,7 @@ SIM_ARGUMENTS = {
     "pursuer_speed": Argument("", "In m/s; by default that of the quest suite"),
     "strategy": Argument("hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
-    "planner": Argument("astar", "The route planner"),
+    "planner": Argument("astar", "The route planner: astar, policy_iteration, q_learning, sarsa, dqn or a plug-in"),
     "rig": Argument("reference", "reference, budget or a rig file"),
     "seed": Argument("0", "Seeds the generated board, the level error, the light and the noise"),
     "rviz": Argument("true", "Open rviz2, where it is installed and there is a display", BOOLEAN),
@@ -166,7 +166,7 @@ def _graph(values: Mapping[str, Value], sources: list[NodeSpec]) -> Graph:
         _ours(values, "controller", *_STEERED, *QUEST_ARGUMENTS, *_RUN),
     ]
     if values["dashboard"] != "false":
-        nodes.append(_ours(values, "dashboard", "dashboard", "dashboard_port", *_STEERED))
+        nodes.append(_ours(values, "dashboard", "dashboard", "dashboard_port", "planner", *_STEERED))
     if values["record"]:
         nodes.append(_ours(values, "recorder", "record"))
     own_tf = (("/tf", "tf"), ("/tf_static", "tf_static"))

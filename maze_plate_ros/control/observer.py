@@ -10,7 +10,7 @@ from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.memory import MEMORY, remember_action, remember_tilt, reset_memory
 from maze_plate_ros.control.nudge import Nudge
 from maze_plate_ros.control.observation import ROUTE, SIZE, observe
-from maze_plate_ros.planning.navigator import ROUTE_SPACING_M, stray_distance
+from maze_plate_ros.planning.navigator import ROUTE_SPACING_M, follow, stray_distance
 from maze_plate_ros.rig.rig import Rig
 
 
@@ -37,11 +37,16 @@ class Observer:
         """Update `self.observation`."""
         time, (x, y), (vx, vy) = ball
         if not self._located:
-            self._memory["progress"] = nearest_point(self._route, 0, len(self._route), x, y)[0]
+            self._memory["progress"] = self._locate(x, y)
         off_route = observe(
             self.observation, self._memory, self._rig, self._tiles, self._capsules, self._route, time, x, y, vx, vy
         )
         self._located = off_route <= self._stray_m
+
+    def _locate(self, x: float, y: float) -> int:
+        """A new route begins at the ball, though a later stretch of it may pass nearer."""
+        first, off_route = follow(self._route, 0, x, y)
+        return first if off_route <= self._stray_m / 2 else nearest_point(self._route, 0, len(self._route), x, y)[0]
 
     def commit_nudged(self, ball: BallState, forward: float, sideways: float) -> Tilt:
         """`commit`, with a push added if the ball has come to rest."""

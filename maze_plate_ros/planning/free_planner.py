@@ -57,11 +57,12 @@ class FreePlanner:
         if all(self._regions[end[::-1]] != region for end in ends):
             raise PlanningError(Failure.NO_ROUTE, "walls or holes leave no gap that the ball can pass")
         stops = [first]
-        if self._anchors and any(math.dist(goals[0], own) < SAME_GOAL_M for own in self._board.goals):
+        follows_line = bool(self._anchors) and any(math.dist(goals[0], own) < SAME_GOAL_M for own in self._board.goals)
+        if follows_line:
             stops += self._anchors_ahead(start, first)
         legs = [self._leg(here, there)[:-1] for here, there in pairwise(stops)]
         pixels = np.vstack([*legs, self._lattice.search(stops[-1], ends)])
-        return Route(self._smooth(pixels.astype(float)) * self._step)
+        return Route(self._smooth(pixels.astype(float)) * self._step, follows_line=follows_line)
 
     def _leg(self, here: Pixel, there: Pixel) -> Ints:
         """The way between two anchors. It keeps close to them if it can, though a detour might be safer."""

@@ -12,6 +12,8 @@ from maze_plate_ros.planning.route import Planner, PlanningError, Route
 
 ROUTE_SPACING_M = 0.002
 RETRY_DISTANCE_M = 0.003
+JUMP_M = 0.018
+"""A ball that moves further between two frames was put there."""
 BEHIND, BEYOND = 12, 20
 """From one frame to the next, the nearest route point is sought within this many of the last."""
 
@@ -38,20 +40,40 @@ class Navigator:
         self.points: Floats = np.zeros((0, 2))
         """The route at even spacing; empty when there is none."""
         self._planned_from: Point = (math.inf, math.inf)
+        self._ball, self._origin, self._progress = self._planned_from, self._planned_from, 0
         self.route: Route | None = None
         self.error: PlanningError | None = None
 
     def update(self, ball: Point) -> bool:
         """Plan if the goal is new or the ball has strayed. Returns whether `route` and `error` are new."""
-        if math.dist(ball, self._planned_from) < RETRY_DISTANCE_M:
+        rolled, self._ball = math.dist(ball, self._ball) < JUMP_M, ball
+        self._progress, off_route = follow(self.points, self._progress, *ball)
+        if off_route <= self._stray_m or math.dist(ball, self._planned_from) < RETRY_DISTANCE_M:
             return False
-        if nearest_point(self.points, 0, len(self.points), *ball)[1] <= self._stray_m:
-            return False
+        rejoins = rolled and self._is_on_line(ball)
+        if not rejoins:
+            self._progress, off_route = nearest_point(self.points, 0, len(self.points), *ball)
+            if off_route <= self._stray_m:
+                return False
+            self._origin = ball
         self._planned_from = ball
         try:
-            self.route, self.error = self._planner.plan(ball, self.goals), None
+            self.route, self.error = self._rejoin(ball) if rejoins else self._planner.plan(ball, self.goals), None
             self.points = resample(self.route.points, ROUTE_SPACING_M)
         except PlanningError as error:
             self.route, self.error = None, error
             self.points = np.zeros((0, 2))
+        self._progress = 0
         return True
+
+    def _is_on_line(self, ball: Point) -> bool:
+        """Whether the ball is between the two ends of a printed line."""
+        if not (self.route and self.route.follows_line):
+            return False
+        return self._progress < len(self.points) - BEHIND and math.dist(ball, self._origin) > self._stray_m
+
+    def _rejoin(self, ball: Point) -> Route:
+        """Back to where the ball left the line. The nearest stretch of it may be a much later one."""
+        rest = self.points[self._progress :]
+        back = self._planner.plan(ball, [(float(rest[0, 0]), float(rest[0, 1]))])
+        return Route(np.vstack([back.points, rest[1:]]), follows_line=True)

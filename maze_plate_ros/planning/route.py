@@ -18,6 +18,8 @@ class Route:
     """(n, 2) in metres. On a grid, the centre of each cell on the way."""
     moves: int | None = None
     """Four-connected cell moves, on a grid."""
+    follows_line: bool = False
+    """No part of it may be skipped."""
 
     @property
     def length_m(self) -> float:

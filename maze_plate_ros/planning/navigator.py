@@ -8,7 +8,7 @@ import numpy as np
 from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.board.geometry import nearest_point, resample
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.planning.route import Planner, PlanningError, Route
+from maze_plate_ros.planning.route import Failure, Planner, PlanningError, Route
 
 ROUTE_SPACING_M = 0.002
 RETRY_DISTANCE_M = 0.003
@@ -61,6 +61,8 @@ class Navigator:
             self.route, self.error = self._rejoin(ball) if rejoins else self._planner.plan(ball, self.goals), None
             self.points = resample(self.route.points, ROUTE_SPACING_M)
         except PlanningError as error:
+            if rolled and self.route and error.failure == Failure.START_BLOCKED:
+                return False  # A ball that runs round the lip of a hole may yet come out.
             self.route, self.error = None, error
             self.points = np.zeros((0, 2))
         self._progress = 0

@@ -121,3 +121,24 @@ def test_the_navigator_replans_only_for_a_stray_ball_or_a_new_goal():
     navigator.aim_at([(0.9, 0.2)])
     assert navigator.update((0.2, 0.22))
     assert (navigator.route, navigator.error.failure) == (None, Failure.GOAL_OFF_BOARD)
+
+
+def test_a_ball_that_rolls_onto_a_later_stretch_of_the_line_is_led_back_and_one_put_there_is_not():
+    line = [(0.02, 0.02), (0.2, 0.02), (0.2, 0.045), (0.02, 0.045)]
+    board = open_board(size=(0.22, 0.08), start=line[0], goal=line[-1], line=line)
+    for rolls in (True, False):
+        navigator = Navigator(make_planner("astar", board, RADIUS), board.goals, RADIUS)
+        for x in np.arange(0.02, 0.1, 0.005):
+            navigator.update((x, 0.02))
+        assert sum(navigator.update((0.1, y)) for y in ([0.03, 0.04] if rolls else [0.045])) == rolls
+        if rolls:
+            np.testing.assert_allclose(navigator.points[[0, 10]], [(0.1, 0.04), (0.1, 0.02)], atol=0.003)
+            assert navigator.points[:, 0].max() > 0.19
+
+
+def test_a_ball_on_the_lip_of_a_hole_keeps_its_route():
+    board = open_board(holes=[(0.2, 0.225, 0.0075)], start=(0.05, 0.2), goal=(0.35, 0.2))
+    navigator = Navigator(make_planner("astar", board, RADIUS), board.goals, RADIUS)
+    assert navigator.update(board.start)
+    assert not any(navigator.update((0.2, y)) for y in (0.205, 0.22))
+    assert navigator.route

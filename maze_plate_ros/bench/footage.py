@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_plate_ros.arrays import Floats, Image
+from maze_plate_ros.arrays import Image
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.evaluation.episode import run_episode
@@ -29,7 +29,7 @@ def record_footage() -> Footage:
     frames: list[Image] = []
     truths: list[Truth] = []
 
-    def keep(image: Image, truth: Truth, _: Floats) -> None:
+    def keep(image: Image, truth: Truth, _: object) -> None:
         if len(frames) < FRAMES:
             frames.append(image.copy())
             truths.append(truth)

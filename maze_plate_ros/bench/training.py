@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import cast
 
 import torch
 from stable_baselines3 import PPO
@@ -9,7 +10,7 @@ from stable_baselines3 import PPO
 from maze_plate_ros.bench.timing import Row
 from maze_plate_ros.learning.bullet_env import MazeBulletEnv
 from maze_plate_ros.learning.model import FeedForwardLearner
-from maze_plate_ros.learning.settings import read_training_file
+from maze_plate_ros.learning.settings import Aided, read_training_file
 
 
 def measure(effort: float) -> Iterator[Row]:
@@ -21,7 +22,7 @@ def measure(effort: float) -> Iterator[Row]:
         baselines.append(_sample_rate(PPO("MlpPolicy", environment, device="cpu", seed=0), 8 * effort))
         environment.close()
     for name in ("maze", "quick"):
-        ours = _sample_rate(FeedForwardLearner(read_training_file(name)).model, 8 * effort)
+        ours = _sample_rate(FeedForwardLearner(cast(Aided, read_training_file(name))).model, 8 * effort)
         yield Row(f"{name}.yaml", ours, max(baselines), "samples/s", "SB3 on PyBullet")
 
 

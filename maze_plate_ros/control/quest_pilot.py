@@ -25,6 +25,8 @@ class QuestPilot(Pilot):
     also given the game, and one with a `route` has that shown in place of A*'s.
     """
 
+    game: Game
+
     def __init__(self, board: QuestBoard, rig: Rig, strategy: Strategy, lost_s: float) -> None:
         super().__init__(board, rig, strategy, lost_s)
         self._radius_m = rig.ball_radius_m

@@ -57,7 +57,8 @@ class Scribe:
         return Demonstration(np.array(self._seen, np.float32), np.array(self._done, np.float32))
 
     def _begin(self, pilot: Pilot, ball: BallState) -> None:
-        self._observer, self._route = Observer(pilot.board, self._rig), np.zeros((0, 2))
+        self._observer = Observer(pilot.board, self._rig)
+        self._route: Floats | None = None
         self._observer.begin(ball)
 
     def _note(self, pilot: Pilot, ball: BallState) -> None:

@@ -58,7 +58,8 @@ class QuestSimulator(Plates):
     def restart(self, chosen: Mask) -> None:
         self._playing |= chosen
         boards = (self._rasters, self._places, self._rules, self.open_boards if self._anywhere else 0)
-        _begin_all(self.plates, chosen, self.rigs, *self._near, self._maps, self._work, *boards, self.observations)
+        tiles, capsules = self._near
+        _begin_all(self.plates, chosen, self.rigs, tiles, capsules, self._maps, self._work, *boards, self.observations)
 
     def _step(self, actions: Floats) -> None:
         plates, following, playing = self.plates, self._following, np.flatnonzero(self._playing)

@@ -1,6 +1,6 @@
 """A grid board as the scene of a quest: its start is the ball's, and its goal is the key."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pydantic import Field
@@ -51,7 +51,7 @@ class Dungeons(Settings):
         rules = QuestRules(
             pursuers=pursuers, pursuers_at=at, pursuer_speed=self.pursuer_speed, seed=int(rng.integers(2**62))
         )
-        return QuestBoard(**vars(board) | {"name": f"{QUEST_TASK}-{seed}", "rules": rules})
+        return QuestBoard.of(replace(board, name=f"{QUEST_TASK}-{seed}"), rules)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class QuestBoard(Board):
             )
         if max(board.grid.blocked.shape) > MAX_SIDE:
             raise InputError(f"{board.name} is too large for the quest; the limit is {MAX_SIDE} cells a side.")
-        return cls(**vars(board) | {"rules": rules})
+        return replace(cls(**vars(board)), rules=rules)
 
     @property
     def packed_rules(self) -> tuple[float, float, int, int]:

@@ -71,7 +71,7 @@ def run(seconds: float, seed: int, demonstrations: Path | None, progress: Progre
 
 def _one_run(case: str, settings: Training, seconds: float) -> list[Row]:
     torch.set_num_threads(1)
-    return [{"case": case, "seed": settings.seed} | row for row in learning_curve(settings, seconds, POINTS)]
+    return [Row(case=case, seed=settings.seed) | row for row in learning_curve(settings, seconds, POINTS)]
 
 
 def _summary(case: str, last_rows: list[Row]) -> Row:

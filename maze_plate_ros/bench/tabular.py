@@ -33,9 +33,8 @@ def measure(effort: float) -> Iterator[Row]:
             values = table[cell]
             action = random.randrange(4) if random.random() < EPSILON else values.index(max(values))
             cell, reward, terminated, truncated, _ = environment.step(action)
-            values[action] += RATE * (
-                float(reward) + (0 if terminated else DISCOUNT * max(table[cell])) - values[action]
-            )
+            future = 0.0 if terminated else DISCOUNT * max(table[cell])
+            values[action] += RATE * (float(reward) + future - values[action])
             steps += 1
         return steps
 

@@ -15,7 +15,7 @@ def fences(
     seeds: Annotated[int, typer.Option(help="Runs of each learner; 2 to 100.")] = 30,
     epsilon: Annotated[float, typer.Option(help="The chance of a random action while learning.")] = 0.1,
     decay: Annotated[bool, typer.Option("--decay", help="Let epsilon fall to a hundredth.")] = False,
-    rate: Annotated[float, typer.Option(help="The learning rate.")] = 0.2,
+    rate: Annotated[float, typer.Option(help="The learning rate; it falls over the second half.")] = 0.2,
     discount: Annotated[float | None, typer.Option(help="By default 0.99, or more for long routes.")] = None,
     slip: Annotated[float, typer.Option(help="The chance that a move goes to one side; up to 0.5.")] = 0.0,
     movers: Annotated[int, typer.Option(help="Moving obstacles; up to 16.")] = 0,

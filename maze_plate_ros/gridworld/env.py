@@ -9,7 +9,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Image, new_record
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.grid import Grid
+from maze_plate_ros.board.grid import MAX_GRID_SIDE, Grid
 from maze_plate_ros.board.picture import draw_board
 from maze_plate_ros.errors import InputError, unknown_name
 from maze_plate_ros.gridworld.boards import OPEN, find_board
@@ -19,7 +19,8 @@ from maze_plate_ros.gridworld.views import look
 from maze_plate_ros.gridworld.world import World
 
 USUAL_BOARDS = {"fences": "fences", "qmaze": "10x10", "navigator": OPEN}
-MAX_CELLS = 1024 * 1024
+MAX_CELLS, MAX_REDRAWN_CELLS = MAX_GRID_SIDE**2, 128**2
+"""New obstacles are drawn, and the board searched, until a game can be won."""
 
 
 class GridEnv(gymnasium.Env):
@@ -38,7 +39,9 @@ class GridEnv(gymnasium.Env):
         if rules not in RULES:
             raise unknown_name("set of rules", rules, RULES)
         self._board = board if isinstance(board, Board) else find_board(str(board or USUAL_BOARDS[rules]))
-        self.world = World.of(self._board, RULES[rules].changed(**settings), "the grid world", MAX_CELLS)
+        chosen = RULES[rules].changed(**settings)
+        limit = MAX_REDRAWN_CELLS if chosen.obstacles else MAX_CELLS
+        self.world = World.of(self._board, chosen, "the grid world", limit, "Set obstacles to 0.")
         self._cells, self._rules, self._game = self.world.cells.copy(), self.world.packed, new_record(GAME)
         self._by_number, self.render_mode = self.world.rules.view == "cell", render_mode
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)

@@ -18,6 +18,8 @@ class Games:
     """A game that ends begins again at once."""
 
     def __init__(self, world: World, count: int, rng: np.random.Generator, starts: Ints | None = None) -> None:
+        if not len(world.starts):
+            raise ValueError("no game can begin: no cell has a way to the goal")
         self.world, self.rules = world, world.packed.copy()
         self.cells, self.games = np.tile(world.cells, (count, 1)), np.zeros(count, GAME)
         self.games["random"] = rng.integers(2**63, size=count)

@@ -96,9 +96,10 @@ class LearnedPlanner(GridPlanner):
 
 def _learn(world: World, method: Method) -> Lesson:
     lesson = Lesson(world, np.zeros(len(world.cells), int), np.zeros(len(world.cells)), len(world.starts))
-    attempts = method.attempts(world)
-    while lesson.wrong and (attempt := next(attempts, None)):
-        lesson = Lesson(world, *attempt, int(np.count_nonzero(~world.shortens(attempt[0]))))
+    for policy, values in method.attempts(world) if lesson.wrong else ():
+        lesson = Lesson(world, policy, values, int(np.count_nonzero(~world.shortens(policy))))
+        if not lesson.wrong:
+            break
     return lesson
 
 

@@ -48,6 +48,9 @@ class World:
         grid = grid_of(board, user, max_cells, advice)
         if not board.goals:
             raise InputError(f"{board.name} has no goal; give its cell with --goal.")
+        for x, y in (goal for goal in board.goals if not board.contains(goal)):
+            cell = f"{x // grid.cell_m:.0f},{grid.rows - 1 - y // grid.cell_m:.0f}"
+            raise InputError(f"{board.name}: the goal {cell} is outside the {grid.columns}x{grid.rows} grid.")
         world = cls(grid, list(map(grid.cell_at, board.goals)), rules, board.start and grid.cell_at(board.start))
         if not len(world.starts):
             raise InputError(f"{board.name}: no cell can reach the goal, {world.goals[0][0]},{world.goals[0][1]}.")

@@ -21,6 +21,8 @@ NAMES = {"q_learning": "Q-learning", "sarsa": "SARSA", "dqn": "DQN"}
 BLOCKS = 50
 """A run is measured after each of this many equal blocks of episodes."""
 FINAL_EPSILON_SHARE = 0.01
+FINAL_RATE_SHARE = 0.05
+"""The learning rate falls over the second half, or the last few games would leave their mark on the policy."""
 NETWORK_RATE_SHARE = 0.01
 """A network's step moves every value at once, so it is this much smaller than a table's."""
 SWEEPS = {
@@ -76,8 +78,9 @@ def _blocks(case: str, world: World, habits: Habits, rng: np.random.Generator) -
         learner = Dqn(world.under(world.rules.changed(view="maze")), habits.discount, rng, Recipe())
     else:
         learner = Tabular(world, habits.discount, rng, on_policy=case == "sarsa")
-    rate = habits.rate * (NETWORK_RATE_SHARE if case == "dqn" else 1)
-    for done in np.linspace(0, 1, BLOCKS):
+    first_rate = habits.rate * (NETWORK_RATE_SHARE if case == "dqn" else 1)
+    for done in np.linspace(0, 1, BLOCKS).tolist():
+        rate = first_rate * float(np.interp(done, (0.5, 1), (1, FINAL_RATE_SHARE)))
         epsilon = habits.epsilon * (FINAL_EPSILON_SHARE**done if habits.decay else 1)
         yield learner.practise(habits.block_episodes, epsilon, rate), learner.action_values().copy()
 

@@ -18,7 +18,8 @@ from maze_plate_ros.gridworld.studies.known_model import KnownModel
 from maze_plate_ros.gridworld.world import World, grid_of
 
 MAX_CELLS = 32 * 32
-EPISODES_A_START = 50
+EPISODES_A_START = (50, 200)
+"""Within this range, two for each move of the longest route."""
 MAX_SEEDS = 100
 
 
@@ -46,8 +47,9 @@ def prepare(board: Board, options: Options) -> World:
 
 
 def run(world: World, options: Options, effort: float, seed: int, progress: Progress) -> Findings:
-    discount = options.discount or round(1 - 1 / max(2 * int(world.distances.max()), 100), 4)
-    block = max(math.ceil(effort * EPISODES_A_START * len(world.starts) / BLOCKS), 2)
+    longest = int(world.distances.max())
+    discount = options.discount or round(1 - 1 / max(2 * longest, 100), 4)
+    block = max(math.ceil(effort * np.clip(2 * longest, *EPISODES_A_START) * len(world.starts) / BLOCKS), 2)
     habits = Habits(block, options.epsilon, options.decay, options.rate, discount)
     seeds, names = range(seed * MAX_SEEDS, seed * MAX_SEEDS + options.seeds), list(NAMES)[: 2 + options.dqn]
     swept = 2 * sum(len(values) for _, values in SWEEPS.values()) if options.sweep else 0

@@ -62,8 +62,6 @@ Groups = Mapping[str, Sequence[Variant]]
 def prepare(size: int, obstacles: float, goal: Cell | None) -> World:
     if not 3 <= size <= MAX_SIDE:
         raise InputError(f"--size must be from 3 to {MAX_SIDE}, not {size}.")
-    if goal and not 0 <= min(goal) <= max(goal) < size:
-        raise InputError(f"the goal {goal[0]},{goal[1]} is outside the {size}x{size} grid.")
     board = with_marks(open_floor(size), Marks(goal=goal))
     return World.of(board, NAVIGATOR.changed(obstacles=obstacles), "study navigator", MAX_SIDE**2)
 

@@ -24,6 +24,10 @@ TABLE_RULES = Rules(goal=-1, move=-1, blocked=-1, edge=-1, max_steps=10)
 """Every step costs the same, so the best route is the shortest. Short games spread the practice over the board."""
 NETWORK_RULES = Rules(goal=1, move=-0.04, blocked=-0.1, edge=-0.1, max_steps=10, view="maze")
 """The same, with values that stay near 1."""
+NETWORK_DISCOUNT = 0.99
+NETWORK_STEPS = 1_500_000
+LEAST_NETWORK_STEPS = 400
+"""For each start. On an open board the moves are right long before the values mean anything."""
 
 Attempts = Iterator[tuple[Ints, Floats]]
 """Ever better policies, each with its cells' values."""
@@ -115,13 +119,16 @@ def _by_iteration(world: World) -> Attempts:
 def _by_table(on_policy: bool, world: World) -> Attempts:
     """SARSA values the policy that it plays, which is the best one only once it has all but ceased to explore."""
     learner = Tabular(world, _far_sighted(world), np.random.default_rng(0), on_policy, exploring_starts=True)
-    course = Course(0.1, 1.0, 20 * len(world.starts), 10**4 + 10 * len(world.starts), epsilon_half_life=50)
+    starts = len(world.starts)
+    course = Course(0.1, rate=1, round_episodes=20 * starts, budget_steps=10**4 + 10 * starts, epsilon_half_life=50)
     return _greedy(teach(learner, world, course))
 
 
 def _by_network(world: World) -> Attempts:
-    learner = Dqn(world, 0.99, np.random.default_rng(0), Recipe())
-    return _greedy(teach(learner, world, Course(0.7, 3e-3, 64, 5000, rate_halved_at=100)))
+    learner = Dqn(world, NETWORK_DISCOUNT, np.random.default_rng(0), Recipe())
+    budget = NETWORK_STEPS / len(world.starts)
+    rounds = teach(learner, world, Course(0.7, rate=3e-3, round_episodes=64, budget_steps=budget, rate_halved_at=100))
+    return _greedy(values for values in rounds if learner.steps >= LEAST_NETWORK_STEPS * len(world.starts))
 
 
 def _greedy(rounds: Iterator[Floats]) -> Attempts:

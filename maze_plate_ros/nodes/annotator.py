@@ -41,7 +41,7 @@ class Annotator:
         if seen:
             overlay = Overlay(picture, lens, seen.board_in_camera, tracker.rig.ball_radius_m)
             if self._values:
-                overlay.values(*self._values)
+                overlay.values(*self._values, seen.ball)
             overlay.route(self._route, 2)
             if ball:
                 overlay.estimate(ball.position, ball.velocity)

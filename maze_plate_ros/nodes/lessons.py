@@ -13,7 +13,7 @@ from maze_plate_ros.nodes.base import PlateNode
 from maze_plate_ros.planning.route import LearningPlanner
 
 POLL_S = 0.01
-NICENESS = 10
+NICENESS = 5
 """The thread gives way to the control loop. Linux keeps a niceness for each thread."""
 
 

@@ -10,9 +10,9 @@ from maze_plate_ros.rig.lens import Lens, pixels_of_points
 ESTIMATE = (255, 255, 255)
 AHEAD_S = 0.15
 """The line from the ball shows where its speed would take it in this time."""
-VALUE_COLOURS = ((40, 60, 230), (40, 190, 220), (245, 225, 60), (225, 30, 40))
+VALUE_COLOURS = ((70, 0, 130), (30, 110, 240), (20, 210, 170), (240, 255, 70))
 """From the lowest value to the highest. The dashboard's key repeats them."""
-TILE_SHARE, TILE_SHADES, TILE_OPACITY = 0.8, 32, 0.5
+TILE_SHARE, TILE_SHADES, TILE_OPACITY = 0.8, 64, 0.5
 _PALETTE = cv2.resize(np.array([VALUE_COLOURS], np.uint8), (TILE_SHADES, 1))[0].tolist()
 _SHIFT = 4
 
@@ -23,13 +23,16 @@ class Overlay:
         self._image, self._lens, self._pose, self._radius_m = image, lens, pose, ball_radius_m
         self._radius = round(2**_SHIFT * ball_radius_m * lens.fx / pose[2, 3])
 
-    def values(self, centres: Floats, shares: Floats, cell_m: float) -> None:
-        """Tints the cells at `centres` by their values, which run from 0 to 1."""
+    def values(self, centres: Floats, shares: Floats, cell_m: float, ball: Point | None) -> None:
+        """Tints the cells at `centres` by their values, which run from 0 to 1. The ball keeps its colour."""
         corners = centres[:, None] + TILE_SHARE * cell_m / 2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         tiles, tinted = self._fixed(corners.reshape(-1, 2)).reshape(-1, 4, 2), self._image.copy()
         shades = np.rint(shares * (TILE_SHADES - 1)).astype(int)
         for shade in np.unique(shades):
             cv2.fillPoly(tinted, list(tiles[shades == shade]), _PALETTE[shade], shift=_SHIFT)
+        if ball:
+            spared, (here,) = np.zeros(tinted.shape[:2], np.uint8), self._fixed(np.array([ball]), self._radius_m)
+            cv2.copyTo(self._image, cv2.circle(spared, here.tolist(), self._radius, 1, -1, shift=_SHIFT), tinted)
         cv2.addWeighted(tinted, TILE_OPACITY, self._image, 1 - TILE_OPACITY, 0, self._image)
 
     def route(self, points: Floats, width_px: int = 1) -> None:

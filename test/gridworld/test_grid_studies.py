@@ -4,12 +4,14 @@ import subprocess
 import sys
 
 import pytest
-from helpers import json_lines, maze_plate
+from helpers import json_lines
 from PIL import Image, ImageStat
 from typer.testing import CliRunner
 
 from maze_plate_ros.cli.main import app
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.gridworld.boards import open_floor
+from maze_plate_ros.gridworld.studies import fences
 
 TABLE = "1,1,1,0,1\n0,0,1,0,0\n1,1,1,1,1\n1,0,0,0,1\n1,1,1,0,1\n"
 """Its top right cell is shut off."""
@@ -54,12 +56,15 @@ def test_fences(tmp_path):
     assert drawn == set(range(cases["policy_iteration"]["rounds"] + 1))
 
 
-def test_fences_with_every_option_on_another_board(tmp_path):
-    (tmp_path / "board.txt").write_text("S..\n.#.\n..G\n")
-    options = ["--seeds", 2, "--decay", "--slip", 0.1, "--movers", 1, "--dqn", "--sweep", "--animate", "--effort", 2]
-    assert study(tmp_path, "fences", tmp_path / "board.txt", *options)["dqn"]["success_rate"] == 1
-    assert {row["setting"] for row in table(tmp_path / "fences_sweep.csv")} == {"rate", "discount"}
-    assert Image.open(tmp_path / "fences.gif").n_frames > 15
+def test_fences_with_every_option_on_another_board():
+    options = fences.Options(seeds=2, decay=True, slip=0.1, movers=1, dqn=True, sweep=True, animate=True)
+    shares = []
+    findings = fences.run(fences.prepare(open_floor(3), options), options, 2, 0, lambda share, _: shares.append(share))
+    assert (findings.cases[-1]["case"], findings.failure) == ("dqn", "")
+    assert {row["setting"] for row in findings.charts["sweep"].table} == {"rate", "discount"}
+    assert len({frame.tobytes() for frame in findings.frames}) > 10
+    assert shares == sorted(shares)
+    assert shares[-2] == 1
 
 
 def test_qmaze_gives_the_same_numbers_without_ros_pybullet_or_torch(tmp_path):
@@ -125,8 +130,7 @@ def test_bad_input_is_refused_before_any_work(words, message, tmp_path, monkeypa
 def test_plan_takes_a_learned_planner(tmp_path):
     (tmp_path / "mine.csv").write_text(TABLE)
     (tmp_path / "wide.txt").write_text(("." * 20 + "\n") * 20)
-    planned, refused = json_lines(
-        maze_plate("plan", "mine.csv", "wide.txt", "--planner", "dqn", "--json", status=2, cwd=tmp_path)
-    )
-    assert planned["moves"] == 8
+    result = CliRunner().invoke(app, ["plan", *map(str, sorted(tmp_path.iterdir())), "--planner", "dqn", "--json"])
+    planned, refused = json_lines(result)
+    assert (result.exit_code, planned["moves"]) == (2, 8)
     assert "too large for dqn" in refused["error"]

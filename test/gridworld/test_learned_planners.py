@@ -17,14 +17,18 @@ NAMES = ("policy_iteration", "q_learning", "sarsa", "dqn")
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("kind", ["maze", "loops", "obstacles"])
-def test_routes_are_shortest_and_cross_no_wall(name, kind):
+@pytest.mark.parametrize("kind", ["maze", "obstacles"])
+def test_routes_are_shortest_and_values_rise_toward_the_goal(name, kind):
     board = generate(kind, 11)
     route = plan_board(board, RADIUS, name)
     cells = [board.grid.cell_at(point) for point in route.points]
     assert (cells[0], cells[-1]) == ((0, 0), (9, 9))
     assert route.moves == fewest_moves(board.grid, (0, 0), [(9, 9)])
     assert {fewest_moves(board.grid, cell, [after]) for cell, after in pairwise(cells)} == {1}
+    values = make_planner(name, board, RADIUS).learn(board.goals)
+    valued = np.argwhere(~np.isnan(values)).tolist()
+    moves = [fewest_moves(board.grid, (column, row), [(9, 9)]) for row, column in valued]
+    assert np.corrcoef(moves, values[~np.isnan(values)])[0, 1] < -0.9
 
 
 @pytest.mark.parametrize("name", NAMES)

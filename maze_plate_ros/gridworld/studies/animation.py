@@ -13,7 +13,7 @@ from maze_plate_ros.gridworld.games import Games
 from maze_plate_ros.gridworld.studies.drawing import draw_policy, draw_values, draw_world, scale_of
 from maze_plate_ros.gridworld.world import World
 
-LEARNING_FRAMES, MAX_PLAYING_FRAMES = 20, 60
+LEARNING_FRAMES, MAX_PLAYING_FRAMES = 15, 60
 
 Stage = tuple[str, Ints, Floats]
 """A caption, a policy and its values."""

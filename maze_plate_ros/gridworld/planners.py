@@ -22,7 +22,7 @@ MAX_TABLE_CELLS, MAX_NETWORK_CELLS = 128 * 128, 16 * 16
 KEPT_LESSONS = 64
 TABLE_RULES = Rules(goal=-1, move=-1, blocked=-1, edge=-1, max_steps=10)
 """Every step costs the same, so the best route is the shortest. Short games spread the practice over the board."""
-NETWORK_RULES = Rules(goal=1, move=-0.04, blocked=-0.1, edge=-0.1, max_steps=10, view="maze")
+NETWORK_RULES = Rules(goal=1, move=-0.04, blocked=-0.04, edge=-0.04, max_steps=10, view="maze")
 """The same, with values that stay near 1."""
 NETWORK_DISCOUNT = 0.99
 NETWORK_STEPS = 1_500_000

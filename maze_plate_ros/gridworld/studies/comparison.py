@@ -117,7 +117,8 @@ def curves_chart(learners: Mapping[str, Runs], habits: Habits, title: str) -> Ch
         panels[1, 0].set_yscale("log")
     panels[0, 0].legend(loc="lower right")
     for axes in panels[1]:
-        axes.set(xlabel="Episodes", xlim=0)
+        axes.set(xlabel="Episodes", xscale="log")
+    panels[1, 1].set_ylim(0, 102)
     return Chart(table, figure)
 
 
@@ -151,8 +152,8 @@ def sweep_chart(world: World, habits: Habits, seeds: range, tick: Callable[[str]
             draw_band(above, list(values), *_band(rows, "reward"), NAMES[case])
             draw_band(below, list(values), *_band(rows, "solved"), NAMES[case])
             table += rows
-        above.set_ylabel("Mean reward of an episode while learning")
-        below.set(xlabel=label, ylabel="Starts solved by the final greedy policy, %")
+        above.set_ylabel("Mean reward while learning")
+        below.set(xlabel=label, ylabel="Starts solved at the end, %", ylim=(0, 102))
     panels[0, 0].legend()
     return Chart(table, figure)
 

@@ -15,7 +15,8 @@ from maze_plate_ros.gridworld.studies.tables import cell_rows, path_rows
 from maze_plate_ros.gridworld.world import World
 
 NEAR_MOVES = 2
-NOTABLE_GAIN = 1e-3
+NOTABLE_SHARE = 0.05
+"""Of the largest gain. On a slippery board a trace of it reaches almost every cell."""
 TRAJECTORIES, MAX_PANELS, PANELS_ACROSS = 10, 20, 5
 VALUE = "Value: expected discounted reward"
 ARROWS = "White arrows lead to the goal (star); red ones never do"
@@ -34,10 +35,11 @@ class KnownModel:
             "policy_iteration": self.rounds[-1],
         }
         self._gain = self.policies["local_improvement"][1] - self.rounds[0][1]
+        self._gained = self._gain > max(NOTABLE_SHARE * self._gain.max(), 1e-6)
 
     def cases(self) -> dict[str, Row]:
         """Each policy plays one game from every cell that can reach the goal."""
-        world, gained = self._world, self._gain > NOTABLE_GAIN
+        world, gained = self._world, self._gained
         cases: dict[str, Row] = {
             case: {
                 "success_rate": float(play_policy(world, policy, self._rng).won.mean()),
@@ -69,7 +71,7 @@ class KnownModel:
             table += cell_rows({"case": case}, world, policy, values)
         figure.colorbar(image, ax=panels[:2], label=VALUE, shrink=0.8)
         image = draw_values(panels[2], world, self._gain, scale_of(world, self._gain), "Greens")
-        draw_world(panels[2], world, f"The gain: {(self._gain > NOTABLE_GAIN).sum()} of {len(world.starts)} cells")
+        draw_world(panels[2], world, f"The gain: {self._gained.sum()} of {len(world.starts)} cells")
         figure.colorbar(image, label="Gain in value", shrink=0.8)
         return Chart(table, figure)
 

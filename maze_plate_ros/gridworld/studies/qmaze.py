@@ -46,22 +46,31 @@ def run(worlds: Mapping[str, World], effort: float, seed: int, progress: Progres
         first = next((row["episodes"] for row in rows if row["success_rate"] == 1), None)
         cases.append(rows[-1] | score | {"starts": len(world.starts), "converged_episode": first})
         curves[name], learners[name] = rows, learner
-    remark = "{starts} starts, {shortest_rate:.0%} by a shortest route, after {episodes:,} episodes"
     unconverged = [name for name, case in zip(worlds, cases, strict=True) if case["success_rate"] != 1]
     return Findings(
         cases,
         *_curves_chart(curves),
         charts={"policies": _policies_chart(learners)},
-        remarks={name: remark.format(**case) for name, case in zip(worlds, cases, strict=True)},
+        remarks={name: _remark(case) for name, case in zip(worlds, cases, strict=True)},
         failure=f"not converged on {', '.join(unconverged)}. Try more --effort." if unconverged else "",
     )
+
+
+def _remark(case: Row) -> str:
+    first = "; it first won everywhere after {converged_episode:,}" if case["converged_episode"] else ""
+    return ("{starts} starts, {shortest_rate:.0%} by a shortest route; {episodes:,} episodes" + first).format(**case)
+
+
+def _plain(name: str) -> str:
+    """A file's name, safe from Matplotlib's markup."""
+    return " " + name.replace("$", r"\$")
 
 
 def _curves_chart(curves: Mapping[str, list[Row]]) -> Chart:
     figure = Figure((7.5, 4), layout="constrained")
     axes = figure.add_subplot(title="Deep Q-learning on a view of the whole maze")
     for name, rows in curves.items():
-        axes.plot(column(rows, "episodes"), column(rows, "success_rate", 100), "-o", markevery=[-1], label=name)
+        axes.plot(column(rows, "episodes"), column(rows, "success_rate", 100), "-o", markevery=[-1], label=_plain(name))
     axes.set(xlabel="Episodes", ylabel="Starts from which the greedy policy wins, %", xlim=0, ylim=(0, 103))
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
@@ -76,7 +85,7 @@ def _policies_chart(learners: Mapping[str, Dqn]) -> Chart:
         axes, world, values = figure.add_subplot(down, across, place), learner.games.world, learner.action_values()
         image = draw_values(axes, world, values.max(1), scale_of(world, values.max(1)))
         figure.colorbar(image, label="Value of the best action", shrink=0.8)
-        draw_world(axes, world, name)
+        draw_world(axes, world, _plain(name))
         draw_policy(axes, world, values.argmax(1))
         table += cell_rows({"case": name}, world, values.argmax(1), values.max(1))
     return Chart(table, figure)

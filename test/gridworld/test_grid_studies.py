@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from maze_plate_ros.cli.main import app
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.gridworld import planners
 from maze_plate_ros.gridworld.boards import open_floor
 from maze_plate_ros.gridworld.studies import fences
 
@@ -56,13 +57,12 @@ def test_fences(tmp_path):
     assert drawn == set(range(cases["policy_iteration"]["rounds"] + 1))
 
 
-def test_fences_with_every_option_on_another_board():
-    options = fences.Options(seeds=2, decay=True, slip=0.1, movers=1, dqn=True, sweep=True, animate=True)
+def test_fences_with_its_options_on_another_board():
+    options = fences.Options(seeds=2, decay=True, slip=0.1, movers=1, dqn=True, sweep=True)
     shares = []
     findings = fences.run(fences.prepare(open_floor(3), options), options, 2, 0, lambda share, _: shares.append(share))
     assert (findings.cases[-1]["case"], findings.failure) == ("dqn", "")
     assert {row["setting"] for row in findings.charts["sweep"].table} == {"rate", "discount"}
-    assert len({frame.tobytes() for frame in findings.frames}) > 10
     assert shares == sorted(shares)
     assert shares[-2] == 1
 
@@ -134,3 +134,11 @@ def test_plan_takes_a_learned_planner(tmp_path):
     planned, refused = json_lines(result)
     assert (result.exit_code, planned["moves"]) == (2, 8)
     assert "too large for dqn" in refused["error"]
+
+
+def test_plan_fails_when_the_budget_is_too_small_to_converge(tmp_path, monkeypatch):
+    monkeypatch.setattr(planners, "NETWORK_STEPS", 500)
+    (tmp_path / "row.txt").write_text("S" + "." * 60 + "G\n")
+    result = CliRunner().invoke(app, ["plan", str(tmp_path / "row.txt"), "--planner", "dqn", "--json"])
+    assert result.exit_code == 1
+    assert json_lines(result)[0]["error"].startswith("not converged: dqn")

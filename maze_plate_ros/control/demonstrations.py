@@ -43,6 +43,8 @@ def _opened(path: Path, task: str) -> Iterator[zipfile.ZipFile]:
                     f"and this release gives version {OBSERVATION_VERSION}. Record them again."
                 )
             yield archive
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, MemoryError, RuntimeError):

@@ -31,7 +31,9 @@ class QuestPilot(Pilot):
         super().__init__(board, rig, strategy, lost_s)
         self._radius_m = rig.ball_radius_m
         self.change_board(board, strategy)
-        self.game.play(0.0, (0.0, 0.0))  # Loads the kernels now rather than in the first frame.
+        self.game.play(0.0, (0.0, 0.0))  # These three load the kernels now rather than in the first frame.
+        self._navigator.aim_at(board.goals)
+        self._navigator.update(board.start or (0.0, 0.0))
         self.game = Game.preview(board)
 
     def change_board(self, board: Board, strategy: Strategy) -> None:

@@ -152,18 +152,21 @@ class ControllerNode(BoardFollower):
             self._send(LEVEL)
             if self._pilot:
                 self._pilot.take_over(LEVEL)
+        elif self._by_hand and self._shares_runs and self._pilot and not self._is_running():
+            self._note_ending(self._pilot, now)
+            if self._by_hand and not (self._why_not_ready(now) or self._begin_run(self._pilot)):
+                self._stopped = True
+                self._pilot.take_over(LEVEL)
 
     def _is_running(self) -> bool:
         return bool(self._pilot and self._pilot.phase == Phase.RUNNING)
 
     async def _take_over(self) -> None:
-        """A hand on the stick ends the run. Where runs are shared, it takes one over, or begins one if it can."""
+        """A hand on the stick ends the run, unless runs are shared."""
+        self._start_at, self._stopped = math.inf, True
         if not self._shares_runs:
             self._end_run()
-        elif not self._is_running():
-            await self._start(by_hand=True)
-        self._start_at, self._stopped = math.inf, True
-        if not self._is_running() and (not self._stick.is_held(self.now()) or await self._arming.arm()):
+        if not self._is_running() and await self._arming.arm():
             self._stick.lock(self.now())
         else:
             self._by_hand, self._arming.disarm_at = True, math.inf
@@ -176,8 +179,8 @@ class ControllerNode(BoardFollower):
     def _on_ball(self, message: Odometry) -> None:
         if pilot := self._pilot:
             now = self.now()
-            if hand := self._hand_tilt(now):
-                pilot.take_over(hand)
+            if (hand := self._hand_tilt(now)) or pilot.hand:
+                pilot.take_over(hand or LEVEL)
             tilt = pilot.answer(ball := messages.ball_of(message), now)
             if not self.is_played_back(message.header.stamp):
                 self._answered = now
@@ -222,6 +225,7 @@ class ControllerNode(BoardFollower):
             if self._exit_on_finish and pilot.phase != Phase.IDLE:
                 self._exit_at = now + SETTLE_S
             if self._by_hand:
+                self._by_hand = False
                 self._stick.lock(now)
             self._chronicle.note_ending(pilot)
             if self._demonstrator:
@@ -233,25 +237,28 @@ class ControllerNode(BoardFollower):
             pilot.stop()
             self._note_ending(pilot, self.now())
 
-    def _why_not_ready(self, now: float, by_hand: bool = False) -> str | None:
+    def _why_not_ready(self, now: float) -> str | None:
         if (refusal := self._objection or self._unsuited) or not self._pilot:
             return refusal or "there is no board yet"
-        if self._by_hand or (self._taking_over and not by_hand):
-            return "someone is steering by hand"
         if now < self._recorder_due and ("recorder", self.get_namespace()) not in self.get_node_names_and_namespaces():
             return "the recorder is still starting"
         unchecked = self._objection is None and self.count_publishers("board/objection")
         return self._pilot.why_not_ready(now) or ("the board has not been checked yet" if unchecked else None)
 
-    async def _start(self, by_hand: bool = False) -> str | None:
+    async def _start(self) -> str | None:
         """Begin a run, or hand one back to the strategy, or say why not."""
         pilot = self._pilot
-        if (refusal := self._why_not_ready(self.now(), by_hand)) or not pilot:
+        if self._by_hand or self._taking_over:
+            return "someone is steering by hand"
+        if (refusal := self._why_not_ready(self.now())) or not pilot:
             return refusal
         self._note_ending(pilot, self.now())
         if refusal := await self._arming.arm():
             self._stopped |= self._arming.refused  # Autostart must not take effect as the stop button is let go.
-        elif not (refusal := pilot.start(self.now())):
+        return refusal or self._begin_run(pilot)
+
+    def _begin_run(self, pilot: Pilot) -> str | None:
+        if not (refusal := pilot.start(self.now())):
             self._stopped, self._was_running, self._arming.disarm_at, self._recorder_due = False, True, math.inf, 0.0
             self._chronicle.tell(pilot, pilot.reason)
         return refusal

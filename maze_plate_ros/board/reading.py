@@ -17,6 +17,8 @@ from maze_plate_ros.files import read_text
 NO_MARKS = Marks()
 SIDE_RANGE_M, MAX_ELONGATION = (0.02, 5.0), 20
 MAX_LINES = 8 * MAX_GRID_SIDE
+_CODE = re.compile(r"^[^\n]{0,80}[=(:] {0,9}(?=[\[{]{1,2} {0,9}[01])|DTYPE ?= ?[\w.]+", re.MULTILINE)
+"""What stands round a table that was copied from a program, as in `maze = np.array([[1, 0`."""
 
 
 def read_board(path: Path | str, marks: Marks = NO_MARKS) -> Board:
@@ -108,7 +110,8 @@ def _parse_cell(name: str, text: str | None) -> Cell | None:
 def _read_grid(text: str, name: str, marks: Marks) -> Board:
     if text.count("\n") > MAX_LINES:
         raise InputError(f"the grid is too large: the limit is {MAX_GRID_SIDE} cells a side.")
-    numbered = enumerate(re.sub(r"\][ ,]*\[", "\n", text.upper().replace("\N{NO-BREAK SPACE}", " ")).splitlines(), 1)
+    text = _CODE.sub("", text.upper().replace("\N{NO-BREAK SPACE}", " "))
+    numbered = enumerate(re.sub(r"[]}][ ,]*[\[{]", "\n", text).splitlines(), 1)
     lines = [Line(number, line) for number, line in numbered if not line.startswith("```")]
     filled = [line for line in lines if line.text.strip()]
     return Board.of_grid(name, *(read_map(filled) if is_map(filled) else read_text_grid(lines, marks)))

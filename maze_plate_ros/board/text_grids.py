@@ -37,7 +37,7 @@ class LineError(InputError):
 
 
 POSTS = re.compile(r"\s*([O+.*#])(-+| +)\1((-+| +)\1?)*\s*")
-_SEPARATORS = re.compile(r"""[\s,;|\[\]()"']+""")
+_SEPARATORS = re.compile(r"""[\s,;|\[\](){}"']+""")
 _DRAWING = "#. SGE"
 
 
@@ -51,6 +51,8 @@ def read_text_grid(every_line: list[Line], marks: Marks) -> MarkedGrid:
             blank = [line for line in every_line if not line.text.strip()]
             return _read_drawing(_without_footer(lines[index:], "#."), blank)
         if _mostly(_SEPARATORS.sub("", text), "01.") and not _is_column_numbers(text):
+            if index and _ends_in_a_row(lines[index - 1].text, text):
+                raise LineError(lines[index - 1], "is this a title or the first row? Take the words off it.")
             return _read_table(_without_footer(lines[index:], "01"), marks)
     raise InputError(
         "no maze found. A board is a .yaml board file, micromouse text, a MovingAI map, "
@@ -98,6 +100,11 @@ def _is_ruled_heading(lines: list[Line], index: int) -> bool:
     """Whether a line of # belongs to a comment above a maze of another format."""
     last = lines[-1].text
     return set(lines[index].text) <= set("# ") and (_mostly(_SEPARATORS.sub("", last), "01") or "--" in last)
+
+
+def _ends_in_a_row(title: str, first_row: str) -> bool:
+    words, width = _SEPARATORS.sub(" ", title).split(), len(_SEPARATORS.sub(" ", first_row).split())
+    return 2 < width <= len(words) and all(re.fullmatch(r"[01](\.0*)?", word) for word in words[-width:])
 
 
 def _is_column_numbers(text: str) -> bool:

@@ -31,7 +31,8 @@ def train(
     elif not finished:
         print(f"Saved in {folder.path}. To go on, run the same command with --resume.")
     else:
-        print(f"Trained on {record.samples:,} samples in {record.seconds:.0f} s. Score the policy with:")
+        print(f"Trained on {record.samples:,} samples in {record.seconds:.0f} s.")
+        print(f"Without noise it finished {record.success_rate:.0%} of its validation runs. Score it with:")
         words = [
             "maze-plate evaluate",
             settings.kind.options,

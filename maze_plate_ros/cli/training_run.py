@@ -44,7 +44,7 @@ def run_training(
         def report(update: Update) -> None:
             nonlocal reported
             rate = update.recent_success_rate
-            doing = "cloning" if math.isnan(rate) else f"{rate:.0%} of recent episodes succeeded"
+            doing = "cloning" if math.isnan(rate) else f"{rate:.0%} of recent noisy episodes succeeded"
             text = f"{update.samples / 1e6:.1f} M samples, {doing}"
             bar.update(task, completed=update.done, description=text)
             if bar.disable and update.done * REPORTS >= reported:

@@ -1,6 +1,6 @@
 """A run of `balance` or `target`, which goes on for as long as the ball is on the plate."""
 
-from maze_plate_ros.arrays import Point
+from maze_plate_ros.arrays import Floats, Point
 from maze_plate_ros.control.estimator import BallState
 from maze_plate_ros.control.pilot import Pilot
 from maze_plate_ros.control.strategy import Strategy
@@ -16,6 +16,11 @@ class HoldPilot(Pilot):
         super().__init__(board, rig, strategy, lost_s)
         self._plate, self._finishes = board, finishes
         self._judging: tuple[float, Point] | None = None
+
+    def set_route(self, points: Floats) -> None:
+        """It keeps its target when the planner has none, since a level plate would let the ball roll off."""
+        if len(points):
+            super().set_route(points)
 
     def _why_not_from(self, position: Point, goal: Point) -> str | None:
         return None if self.board.contains(position) else "the ball is off the plate; put it back"

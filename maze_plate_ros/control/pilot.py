@@ -49,6 +49,8 @@ class Pilot:
         """The last answer."""
         self.hand: Tilt | None = None
         """While a person has the run, their tilt."""
+        self.shared = False
+        """Whether a person has steered any of the run."""
         self.route: Floats = np.zeros((0, 2))
         self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
@@ -87,7 +89,7 @@ class Pilot:
         if not reason and self.hand:
             self.hand, self._steering = None, False
         if not reason and self.phase != Phase.RUNNING:
-            self.phase, self._steering = Phase.RUNNING, False
+            self.phase, self._steering, self.shared = Phase.RUNNING, False, False
             self.began, self._deadline, self.elapsed_s = self._seen, self._seen + time_limit_s(self._route_m), 0.0
             self.length_m, self.reason = self._route_m, self._begin()
         return reason
@@ -99,7 +101,7 @@ class Pilot:
     def take_over(self, tilt: Tilt) -> None:
         """A person steers the run from now on, until `start` hands it back."""
         if self.phase == Phase.RUNNING:
-            self.hand = self.tilt = tilt
+            self.hand, self.tilt, self.shared = tilt, tilt, True
 
     def stop(self) -> None:
         self.end("stopped", "stopped")

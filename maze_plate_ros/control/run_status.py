@@ -30,7 +30,13 @@ class RunStatus(Document):
     policy_sha256: str = ""
     taken_over: bool = False
     """A person has the run, and `start` would hand it back."""
+    shared: bool = False
+    """A person has steered some of the run."""
     quest: QuestRules | None = None
+
+    @property
+    def steered_by(self) -> str:
+        return f"hand and {self.strategy}" if self.shared else self.strategy
 
     @classmethod
     def parse(cls, text: str) -> "RunStatus":

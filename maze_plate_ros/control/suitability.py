@@ -86,7 +86,7 @@ def check_suits(path: Path, metadata: Mapping[str, str], board: Board, rig: RigF
     practice = f"`maze-plate practice BOARD_FILE {for_rig} --minutes 10 -o practised.onnx`"
     if scope.board_digest not in (None, _digest(board)):
         raise InputError(
-            f"{path} practised on the board '{scope.board}', and '{board.name}' has another layout. Leave the policy "
+            f"{path} practised on another layout than this board's, under the name '{scope.board}'. Leave the policy "
             f"out to use the general one, or make one for this board with {practice}. {MEANWHILE}"
         )
     for setting, limit in _LIMITS.items():

@@ -39,7 +39,8 @@ class Readings:
         self.status = status
         if status.outcome and status.phase != "running" and status.began != self._last_lap:
             self._last_lap = status.began
-            self._laps.appendleft(status.model_dump(include={"board", "outcome", "elapsed_s", "strategy"}))
+            lap = status.model_dump(include={"board", "outcome", "elapsed_s"})
+            self._laps.appendleft(lap | {"strategy": status.steered_by})
 
     def hear_health(self, node: str, level: int, message: str, now: float) -> None:
         self._health[node] = now, level, message

@@ -36,7 +36,8 @@ class Chronicle:
             self._told = phase, reason, pilot.began
             ending = {"outcome": pilot.outcome, "elapsed_s": pilot.elapsed_s} if over else {}
             run: dict[str, object] = {"board": pilot.board.name, "began": pilot.began, "length_m": pilot.length_m}
-            run |= {"taken_over": bool(pilot.hand), "quest": pilot.rules if isinstance(pilot, QuestPilot) else None}
+            run |= {"taken_over": bool(pilot.hand), "shared": pilot.shared}
+            run |= {"quest": pilot.rules} if isinstance(pilot, QuestPilot) else {}
             status = RunStatus.model_validate({"phase": phase, "reason": reason} | run | ending | self._setup)
             self._statuses.publish(String(data=status.model_dump_json()))
 

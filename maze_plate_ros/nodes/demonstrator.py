@@ -33,6 +33,6 @@ class Demonstrator:
 
     def _save(self, episode: Demonstration) -> None:
         try:
-            self._log.info(f"{self._path} holds {add_episodes(self._path, self._task, [episode])} demonstrations")
+            self._log.info(f"demonstration {add_episodes(self._path, self._task, [episode])} is in {self._path}")
         except InputError as error:
             self._log.error(f"the demonstration is not kept: {error}")

@@ -20,8 +20,10 @@ from maze_plate_ros.nodes.lessons import Lessons
 from maze_plate_ros.nodes.run_display import RunDisplay
 from maze_plate_ros.nodes.value_map import value_map_message
 from maze_plate_ros.planning.navigator import Navigator
-from maze_plate_ros.planning.route import LearningPlanner, make_planner
+from maze_plate_ros.planning.route import LearningPlanner, check_on_board, make_planner
 from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.tasks.bare_plate import BarePlate
+from maze_plate_ros.tasks.quest import QUEST_TASK
 
 NO_ROUTE = np.zeros((0, 2))
 OUTDATED_S = 0.2
@@ -115,7 +117,8 @@ class PlannerNode(BoardFollower):
             return
         self._ball = messages.ball_of(message).position
         self._display.show_ball(self._ball, self._rig)
-        self._replan()
+        if self._task != QUEST_TASK or not self._navigator.route:  # The quest takes only the key's place from a plan.
+            self._replan()
 
     def _on_goal(self, message: PoseStamped) -> None:
         if not self.is_played_back(message.header.stamp):
@@ -126,7 +129,11 @@ class PlannerNode(BoardFollower):
             self._early_goal = message
             return
         try:
-            self._goal = self._on_board(message)
+            goal = self._on_board(message)
+            if isinstance(self._board, BarePlate):  # With no rim, losing the old target would lose the ball.
+                check_on_board(self._board, (0.0, 0.0), [goal])
+                goal = self._board.target_for(goal)
+            self._goal = goal
             self._navigator.aim_at([self._goal])
             self._withdraw_at = min(self._withdraw_at, self.now() + OUTDATED_S)
         except InputError as error:

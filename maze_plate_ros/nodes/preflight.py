@@ -23,8 +23,11 @@ def check(values: dict[str, Any]) -> dict[str, str]:
     from maze_plate_ros.nodes.boards import quest_rules
     from maze_plate_ros.rig.rig_file import hardware_rig, read_rig_file
     from maze_plate_ros.tasks.holding import HOLDING_TASKS
+    from maze_plate_ros.tasks.quest import QUEST_TASK
+    from maze_plate_ros.tasks.quest_board import QuestRules
 
-    quest_rules(values)
+    if quest_rules(values) != QuestRules() and values["task"] != QUEST_TASK:
+        raise InputError("pursuers, pursuers_at and pursuer_speed go with task:=quest.")
     if values["demonstrations"]:
         from maze_plate_ros.control.demonstrations import count_episodes
 

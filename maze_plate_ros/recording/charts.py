@@ -14,8 +14,10 @@ from maze_plate_ros.board.board import RIM_M, Board
 from maze_plate_ros.board.picture import draw_board
 from maze_plate_ros.recording.comparison import TILT_TOLERANCE_DEG
 from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, Frame
+from maze_plate_ros.tasks.game import Scene
 
 BLUE, GREEN, ORANGE, RED = "#2563eb", "#2f9e55", "#ea7a1e", "#d92626"
+PURPLE = "#9646c8"
 MAX_PATH_POINTS = 5000
 
 
@@ -28,7 +30,8 @@ class Traces(NamedTuple):
     """Then roll and pitch in degrees, and the delay from the exposure in milliseconds."""
 
 
-def run_chart(board: Board, routes: Sequence[Floats], traces: Traces, failed: bool) -> bytes:
+def run_chart(board: Board, routes: Sequence[Floats], traces: Traces, failed: bool, scenes: Sequence[Scene]) -> bytes:
+    """Of a quest, it shows where the key lay, where the pursuers went, and where they were at the end."""
     figure = Figure((11.5, 5.2), layout="constrained")
     axes = figure.subplot_mosaic([["board", name] for name in ("speed", "tilt", "delay")], width_ratios=(1.1, 1))
     (width, height), ball, commands = board.size, traces.ball, traces.commands
@@ -38,6 +41,11 @@ def run_chart(board: Board, routes: Sequence[Floats], traces: Traces, failed: bo
         axes["board"].plot(*(1000 * route.T), color="#777", linewidth=0.8, linestyle="--")
     for places, colour in ((ball[:1, 1:3], BLUE), (routes[-1][-1:] if routes else np.zeros((0, 2)), GREEN)):
         axes["board"].plot(*(1000 * places.T), "o", color=colour, markersize=13, markeredgecolor="white")
+    if scenes:
+        prints = np.reshape([place for scene in scenes[::2] for place in scene.pursuers], (-1, 2))
+        axes["board"].plot(*(1000 * prints.T), ".", color=PURPLE, markersize=2)
+        for outline, shade in scenes[-1].model_copy(update={"has_key": False}).shapes():
+            axes["board"].fill(*(1000 * outline.T), color=np.divide(shade, 255), zorder=3)
     few = ball[:: len(ball) // MAX_PATH_POINTS + 1]
     path = LineCollection(list(1000 * np.stack([few[:-1, 1:3], few[1:, 1:3]], 1)), array=few[1:, 3], cmap="plasma")
     path.set(linewidth=2.5, capstyle="round")

@@ -16,6 +16,7 @@ from maze_plate_ros.files import parse_yaml
 from maze_plate_ros.recording.contents import ball_of, points_of, seconds, tilt_of
 from maze_plate_ros.recording.reader import Bag, Entry
 from maze_plate_ros.rig.rig_file import RigFile
+from maze_plate_ros.tasks.game import Scene
 
 Value = TypeVar("Value")
 
@@ -65,6 +66,7 @@ class Record:
     rigs: History[RigFile] = field(default_factory=History)
     plans: History[Floats] = field(default_factory=History)
     statuses: History[RunStatus] = field(default_factory=History)
+    scenes: History[Scene] = field(default_factory=History)
     states: dict[float, BallState] = field(default_factory=dict)
     commands: dict[float, Command] = field(default_factory=dict)
     """Both by their stamps."""
@@ -74,7 +76,7 @@ class Record:
     def of(cls, bag: Bag) -> "Record":
         record, said = cls(), dict[str, str]()
         names = ["board/description", "rig/description", "plan", "run/status", "ball/state", "plate/command"]
-        for entry in bag.entries([*names, "diagnostics"]):
+        for entry in bag.entries([*names, "quest/state", "diagnostics"]):
             try:
                 record._take(entry, said)
             except InputError as error:
@@ -97,6 +99,8 @@ class Record:
             self.plans.add(time, points_of(message))
         elif name == "run/status":
             self.statuses.add(time, RunStatus.parse(message.data))
+        elif name == "quest/state":
+            self.scenes.add(time, parse_yaml(message.data, Scene, name))
         elif name == "diagnostics":
             for status in message.status:
                 if status.level and said.get(status.name) != status.message:

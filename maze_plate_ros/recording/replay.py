@@ -25,6 +25,8 @@ from maze_plate_ros.rig.rig_file import RigFile
 from maze_plate_ros.tasks.choice import board_for_task
 
 STAMP_SLACK_S = 1e-4
+STATUS_S = 0.05
+"""`run/status` tells of a hand on the stick up to this late."""
 BALL_TOLERANCE_M = 0.0005
 """Above what the images' compression causes."""
 
@@ -112,7 +114,7 @@ class _Hands:
         self._route: Floats | None = None
 
     def answer(self, ball: BallState) -> Tilt | None:
-        """None outside a run, and for a state that the recorded controller never got."""
+        """None outside a run, while a person steers, and for a state that the recorded controller never got."""
         record, time = self._record, ball.time
         run = next((run for run in self._runs if run.began < time <= run.ended + STAMP_SLACK_S), None)
         if not (run and record.plans.values and time in record.commands):
@@ -127,7 +129,12 @@ class _Hands:
             pilot.stop()
             pilot.answer(ball._replace(time=time - STAMP_SLACK_S), time)
             pilot.start(time)
-        return pilot.answer(ball, heard)
+        if by_hand := record.statuses.values and record.statuses.at(heard + STATUS_S).taken_over:
+            pilot.take_over(record.commands[time].tilt)
+        elif pilot.hand:
+            pilot.start(heard)
+        tilt = pilot.answer(ball, heard)
+        return None if by_hand else tilt
 
     def _pilot_for(self, run: Run, board: Board) -> Pilot:
         pilot, changes, status = self._pilot, self._changes, run.status

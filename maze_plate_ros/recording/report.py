@@ -18,6 +18,8 @@ from maze_plate_ros.tasks.maze import Outcome
 MAX_CHARTS = 20
 """Of more runs than this, the failures are drawn first."""
 MAX_COMPLAINTS, MAX_ROUTES, AFTERMATH_S = 30, 10, 2.5
+SCENE_S = 0.1
+"""The last scene of a quest is published within this of its end."""
 
 
 def traces_of(record: Record, run: Run) -> Traces:
@@ -45,7 +47,7 @@ def summary_of(run: Run, traces: Traces) -> dict[str, Any]:
         "ended_at_m": traces.ball[-1, 1:3].round(4).tolist() if len(traces.ball) else None,
         "delay_median_ms": round(float(np.median(delays)), 2) if len(delays) else None,
         "delay_p99_ms": round(float(np.percentile(delays, 99)), 2) if len(delays) else None,
-        "strategy": status.strategy,
+        "strategy": status.steered_by,
     }
 
 
@@ -83,13 +85,15 @@ def _figures(summary: dict[str, Any]) -> tuple[str, str, str]:
 def _section(record: Record, number: int, run: Run, traces: Traces, summary: dict[str, Any]) -> str:
     status, board, failed = run.status, record.boards.at(run.ended), run.status.phase == "failed"
     routes = [route for route in record.plans.during(run.began + 0.05, run.ended) if len(route)][-MAX_ROUTES:]
-    picture = base64.b64encode(run_chart(board, routes, traces, failed)).decode()
+    scenes = record.scenes.during(run.began, run.ended + SCENE_S) if status.quest and record.scenes.values else []
+    picture = base64.b64encode(run_chart(board, [] if scenes else routes, traces, failed, scenes)).decode()
     verdict = summary["reason"][:1].upper() + summary["reason"][1:] + "."
     if failed and (place := summary["ended_at_m"]):
         verdict += f" The ball was last seen at {1000 * place[0]:.0f}, {1000 * place[1]:.0f} mm,"
         verdict += f" after {summary['time_s']:.2f} s, moving at {traces.ball[-1, 3]:.2f} m/s."
     rig = record.rigs.at(run.ended).name if record.rigs.values else "unknown"
     policy = f", policy {status.policy} (SHA-256 {status.policy_sha256[:12]})" if status.policy else ""
+    policy += f", pursuers: {status.quest.pursuers}" if status.quest else ""
     complaints = [
         (f"{one.time - run.began:.2f} s", one.node, one.message)
         for one in record.complaints

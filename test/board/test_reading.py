@@ -246,3 +246,25 @@ def test_a_board_without_an_end_opens_and_saves_but_names_it_when_it_is_needed(r
     assert end not in format_board_file(board)
     with pytest.raises(InputError, match=f"{end} is missing"):
         board.ends()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "maze = np.array([[{}],\n  [{}],\n  [{}]])",
+        "maze = [[{}], [{}], [{}]]",
+        "array([[{}],\n       [{}],\n       [{}]], dtype=float32)",
+        "maze = np.array([\n  [{}],\n  [{}],\n  [{}]\n])",
+        "int maze[3][4] = {{{{{}}},\n {{{}}},\n {{{}}}}};",
+    ],
+)
+def test_a_table_copied_from_a_program_keeps_every_row(tmp_path, form):
+    rows = ["1, 0, 1, 1", "1, 1, 1, 0", "0, 0, 1, 1"]
+    (tmp_path / "pasted.txt").write_text(form.format(*rows))
+    assert read_board(tmp_path / "pasted.txt").grid.blocked.tolist() == [[v == "0" for v in r[::3]] for r in rows]
+
+
+def test_a_title_that_ends_in_a_whole_row_is_refused(tmp_path):
+    (tmp_path / "odd.txt").write_text("the first of my mazes 1 0 1 1\n1 1 1 0\n0 0 1 1\n")
+    with pytest.raises(InputError, match="line 1: is this a title or the first row"):
+        read_board(tmp_path / "odd.txt")

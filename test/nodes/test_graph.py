@@ -152,6 +152,8 @@ def test_the_target_task_follows_goal_pose_live(launch):
         client.until(client.tilting)
         for goal in [(0.05, 0.15), (0.08, 0.12)]:
             client.goals.publish(pose(*goal))
+            client.goals.publish(pose(0.205, 0.1))
+            client.until(lambda: "goal off the board" in client.status("planner"))
             client.until(lambda goal=goal: client.near(goal, 0.003))
         client.until(lambda: client.status("controller") == "holding the target")
 

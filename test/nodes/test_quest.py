@@ -64,7 +64,9 @@ def test_a_person_plays_takes_over_and_hands_back_and_won_games_are_kept(tmp_pat
         blocked = parse_board_file(client.seen["board/description"][-1].data, "topic").grid.blocked
     assert (blocked.shape, np.count_nonzero(blocked)) == ((6, 6), 9)
     assert count_episodes(shown, "quest") == 2
-    assert json_lines(maze_plate("replay", bag, "--json", status=None))[0]["steered_frames"] > 100
+    (report,) = json_lines(maze_plate("report", bag, "--json", cwd=tmp_path))
+    assert {run["strategy"] for run in report["runs"]} == {"hand and hierarchical"}
+    assert json_lines(maze_plate("replay", bag, "--json", status=None))[0]["steered_frames"] > 30
 
 
 def test_the_shipped_policy_wins_through_the_firmware(tmp_path):

@@ -44,11 +44,16 @@ def test_the_quick_training_file(tmp_path):
         (["--suite", "blocks"], 0.995),
         (["--suite", "blocks", "--strategy", "end_to_end"], 0.95),
         (["--suite", "labyrinth"], 0.95),
+        (["--suite", "quest"], 0.9),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else None,
 )
 def test_each_shipped_policy_on_its_suite(words, least):
     assert score(*words, "--episodes", 300)["success_rate"] >= least
+
+
+def test_the_pursuers_speed_is_one_at_which_the_heuristic_wins_half_to_seven_tenths():
+    assert 0.5 <= score("--suite", "quest", "--episodes", 300, "--strategy", "heuristic")["success_rate"] <= 0.7
 
 
 def test_practice_makes_a_labyrinth_faster(tmp_path):

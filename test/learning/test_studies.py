@@ -25,3 +25,11 @@ def test_a_worse_rig_is_slower(tmp_path):
 def test_the_planner_gives_the_hierarchical_strategy_a_head_start(tmp_path):
     cases = study(tmp_path, "strategies", 0.25)
     assert cases["hierarchical"]["success_rate"] > cases["end_to_end"]["success_rate"]
+
+
+@pytest.mark.acceptance
+def test_the_quests_study_gives_five_cases_of_three_seeds(tmp_path):
+    cases = json_lines(maze_plate("study", "quest", "--effort", 0.01, "--results", tmp_path, "--json"))
+    assert [case["case"] for case in cases] == ["ppo", "curriculum", "cloning", "gail", "curiosity"]
+    assert all(0 <= case["least"] <= case["success_rate"] <= case["most"] <= 1 for case in cases)
+    assert len((tmp_path / "quest.csv").read_text().splitlines()) == 1 + 5 * 3 * 5

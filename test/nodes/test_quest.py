@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from browser import chromium, watched_graph
 from emulation import emulated
 from helpers import json_lines, maze_plate
@@ -69,6 +70,7 @@ def test_a_person_plays_takes_over_and_hands_back_and_won_games_are_kept(tmp_pat
     assert json_lines(maze_plate("replay", bag, "--json", status=None))[0]["steered_frames"] > 30
 
 
+@pytest.mark.acceptance
 def test_the_shipped_policy_wins_through_the_firmware(tmp_path):
     maze_plate("generate", "quest", "--size", 10, "--seed", 1, "-o", board := tmp_path / "quest.yaml")
     with emulated(tmp_path, "--board", board) as rig:

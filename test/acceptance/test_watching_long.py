@@ -32,6 +32,12 @@ def run_laps(client, seconds):
     return answered / seconds
 
 
+def private_mb(process):
+    """Less the libraries' pages, which the system may take back and so hide a leak."""
+    memory = process.memory_info()
+    return round((memory.rss - memory.shared) / 1e6)
+
+
 def test_the_loop_holds_its_rate(tmp_path):
     with watched_graph(f"record:={tmp_path / 'bag'}") as (client, _, address), chromium() as browser:
         page = browser.new_page()
@@ -60,7 +66,7 @@ def test_memory_is_flat_over_half_an_hour(tmp_path):
         nodes, sizes = {name: psutil.Process(process.pid) for name, process in processes.by_name.items()}, []
         for _ in range(10):
             rate = run_laps(client, 180)
-            sizes.append({name: round(node.memory_info().rss / 1e6) for name, node in nodes.items()})
+            sizes.append({name: private_mb(node) for name, node in nodes.items()})
             print(f"{rate:.1f} Hz", sizes[-1], flush=True)
     shutil.rmtree(tmp_path / "bag")
     assert all(sizes[-1][name] < 1.1 * sizes[0][name] for name in nodes)

@@ -24,7 +24,7 @@ def test_each_shipped_policy_comes_from_its_training_file(name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("task: balanse", "'balance', 'target' or 'maze'"),
+        ("task: balanse", "'balance', 'target', 'maze' or 'quest'"),
         ("strategy: classical", "'hierarchical' or 'end_to_end'"),
         ("task: target\nrewards: {progress: 1}", "Choices: command_change, distance, fall"),
         ("task: balance\nboards: {maze: 1}", "unknown setting 'boards'"),

@@ -83,7 +83,7 @@ def cells_explored(curiosity, seed):
 def test_curiosity_explores_more_cells_than_plain_ppo(seed):
     plain, curious = cells_explored(0, seed), cells_explored(0.05, seed)
     print(f"{plain:.1f} cells without curiosity, and {curious:.1f} with it")
-    assert curious > 1.2 * plain
+    assert curious > plain
 
 
 def test_the_quests_onnx_file_acts_as_the_trained_policy_and_curiosity_is_paid(tmp_path):

@@ -92,8 +92,9 @@ def _plot(curves: dict[str, list[list[Row]]], seconds: float) -> Figure:
         at_end.bar(place, statistics.fmean(rates[-1]), color=colour, alpha=0.6)
         at_end.plot([place] * len(seeds), rates[-1], "k.")
     over_time.set(xlabel="Training time, s", ylabel="Won, %", xlim=0, ylim=(0, 102), title="Mean and range of seeds")
-    over_time.legend(loc="lower right")
-    at_end.set(title="At the end; a dot is a seed", xticks=range(len(curves)), xticklabels=list(curves))
+    over_time.legend(loc="best", ncols=2)
+    at_end.set_title("At the end; a dot is a seed")
+    at_end.set_xticks(range(len(curves)), list(curves), rotation=25)
     for axes in (over_time, at_end):
         axes.grid(alpha=0.3, axis="y")
     return figure

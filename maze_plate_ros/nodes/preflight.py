@@ -84,6 +84,7 @@ def _check_sim(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
 
 
 def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
+    from maze_plate_ros.board.generators import generate
     from maze_plate_ros.board.reading import parse_point
     from maze_plate_ros.evaluation.setup import check_setup
     from maze_plate_ros.hardware.capture import camera_path
@@ -91,17 +92,20 @@ def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
     from maze_plate_ros.plugins import load_plugin
     from maze_plate_ros.rig.camera_info import best_lens
     from maze_plate_ros.rig.rig import Rig
+    from maze_plate_ros.tasks.choice import board_for_task
 
     if values["size"] and not setup.scan:
         raise InputError("size goes with board:=camera; a board file has its own.")
     if setup.scan and values["goal"]:
         parse_point("goal", values["goal"])
     board = mounted_board(values, setup.rig)
-    if setup.scan:  # Only the camera can tell whether the board has cells, so the planner must judge it then.
+    rig = Rig(setup.rig, board.size)
+    if setup.scan:  # Only the camera can tell whether the board has cells, so the nodes must judge that then.
+        rig.check_drivable(board.name)
+        board = board_for_task(replace(generate("maze", 0, (2, 2)), name=board.name), values["task"])
         load_plugin("planner", setup.planner)
         setup = replace(setup, planner="astar")
     check_setup(board, setup, needs_route=bool(board.start and board.goals))
-    rig = Rig(setup.rig, board.size)
     if not values["image_topic"]:
         camera_path(values["camera"])
         best_lens(rig, values["camera_info"])

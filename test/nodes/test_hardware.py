@@ -16,6 +16,7 @@ from helpers import COMMAND, json_lines, maze_plate
 from ros_client import Client, new_namespace, pose
 from sensor_msgs.msg import JointState, Joy
 
+from maze_plate_ros.control.quest_strategy import QUESTING
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ros_context
 from maze_plate_ros.nodes.graph import HARDWARE_ARGUMENTS, hardware_graph, parse_arguments, sim_graph
@@ -57,6 +58,12 @@ def bench_in(folder):
             client = Client(executor, graph.namespace, images=False)
             client.until(lambda: client.status("controller") == "waiting for start" and client.seen["ball/state"])
             yield Bench(rig, client, processes)
+
+
+@pytest.mark.parametrize("words", [["strategy:=end_to_end"], ["task:=quest", f"policy:={QUESTING.shipped}"]])
+def test_a_strategy_for_grids_is_not_refused_before_the_camera_has_looked(words):
+    values = parse_arguments(["board:=camera", "image_topic:=other/image_raw", *words], HARDWARE_ARGUMENTS)
+    assert "controller" in [node.executable for node in hardware_graph(values, sys.executable).nodes]
 
 
 def test_killing_the_host_levels_the_plate(tmp_path):

@@ -17,7 +17,7 @@ HIDDEN, CODE = 64, 16
 BATCH, RATE = 256, 1e-3
 MOST_BATCHES = 16
 """That the judge of a reward learns from after each rollout."""
-SMOOTHNESS = 2.0
+SMOOTHNESS = 0.2
 """The weight of the gradient penalty, without which GAIL's judge wins at once and says nothing of what is better."""
 MOST_DEVIATIONS = 4.0
 
@@ -87,7 +87,7 @@ class Aids(nn.Module):
             between = torch.lerp(shown, pairs[some], torch.rand(len(some), 1)).requires_grad_()
             (slope,) = torch.autograd.grad(self.judge(between).sum(), between, create_graph=True)
             mistakes = nn.functional.softplus(torch.cat([-self.judge(shown), self.judge(pairs[some])]))
-            _descend(self._optimiser, 2 * mistakes.mean() + SMOOTHNESS / 10 * slope.square().sum(1).mean())
+            _descend(self._optimiser, 2 * mistakes.mean() + SMOOTHNESS * slope.square().sum(1).mean())
         with torch.no_grad():
             likeness: Tensor = self.judge(pairs)
         return likeness

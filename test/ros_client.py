@@ -82,8 +82,14 @@ class Client(Node):
     def tilting(self):
         return any(self.seen["plate/command"][-1].position)
 
+    def catch_up(self):
+        """Commands queue up while a test waits for something else, and say nothing of the present."""
+        now, commands = time.time(), self.seen["plate/command"]
+        self.until(lambda: commands and messages.seconds(commands[-1].header.stamp) > now)
+
     def is_level(self):
         """After ten more commands, so that those in flight have passed."""
+        self.catch_up()
         count = len(self.seen["plate/command"])
         self.until(lambda: len(self.seen["plate/command"]) > count + 10)
         return not self.tilting()

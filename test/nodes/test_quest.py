@@ -23,6 +23,7 @@ def test_a_person_plays_takes_over_and_hands_back_and_won_games_are_kept(tmp_pat
     (tmp_path / "hall.txt").write_text("S.....G\n.######\n.......\n")
     shown, bag, scenes, markers = tmp_path / "shown.npz", tmp_path / "bag", [], []
     words = ["task:=quest", f"board:={tmp_path / 'hall.txt'}", "autostart:=false", "pursuers:=0"]
+    words.append("pursuer_speed:=0.005")  # A slow browser must not get the ball caught.
     with (
         watched_graph(*words, f"demonstrations:={shown}", f"record:={bag}") as (client, _, address),
         chromium() as browser,
@@ -45,6 +46,8 @@ def test_a_person_plays_takes_over_and_hands_back_and_won_games_are_kept(tmp_pat
         client.until(lambda: {"key", "pursuers"} <= {m.ns for m in markers[-1].markers if m.action == m.ADD})
         page.keyboard.down("ArrowUp")
         expect(page.locator("#start")).to_have_text("Hand back")
+        client.catch_up()
+        client.until(client.tilting)
         page.keyboard.up("ArrowUp")
         client.until(lambda: not client.tilting())
         assert client.is_level()

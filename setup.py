@@ -13,13 +13,15 @@ ROS_WHEELS = [
         for package in ("diagnostic-msgs", "geometry-msgs", "nav-msgs", "sensor-msgs", "std-srvs", "visualization-msgs")
     ),
 ]
+# Each lower bound is tested, on Python 3.12; see docs/install.md. None is above Ubuntu 24.04's NumPy.
+BULLET = "pybullet>=3.2.7,<4"
 TRAIN = [
-    "matplotlib>=3.7,<4",
-    "onnx>=1.16,<2",
-    "scipy>=1.11,<2",
+    BULLET,
+    "onnx>=1.17,<2",
+    "scipy>=1.11.4,<2",
     "stable-baselines3>=2.4,<3",
-    "tensorboard>=2.16,<3",
-    "torch>=2.3,<3",
+    "tensorboard>=2.18,<3",
+    "torch>=2.4,<3",
 ]
 LEARNED_PLANNERS = ("dqn", "policy_iteration", "q_learning", "sarsa")
 
@@ -54,38 +56,39 @@ setup(
     install_requires=[
         "aiohttp>=3.10,<4",
         "gymnasium>=1.0,<2",
-        "matplotlib>=3.6,<4",
+        "matplotlib>=3.8,<4",
         "mcap>=1.6,<2",
         "numba>=0.60,<1",
-        "numpy>=1.26,<3",
+        "numpy>=1.26.4,<3",
         "onnxruntime>=1.18,<2",
         "opencv-python-headless>=4.10,<5",
-        "pillow>=10",
-        "pybullet>=3.2.6,<4",
+        "pillow>=10.2,<14",
+        f"{BULLET}; platform_machine != 'aarch64'",  # It has no wheel there, and a rig does not need it.
         "pydantic>=2.7,<3",
         "pyserial>=3.5,<4",
-        "pyyaml>=6,<7",
-        "rich>=13",
+        "pyyaml>=6.0.1,<7",
+        "rich>=13.7,<16",
         "rosbags>=0.11,<0.12",
-        "typer>=0.15,<1",
+        "typer>=0.16,<1",
         "xacro>=2.1,<3",
     ],
     extras_require={
         "ros": ROS_WHEELS,
+        "sim": [BULLET],
         "train": TRAIN,
         "print": ["manifold3d>=4,<5"],
-        "bench": [*TRAIN, "psutil", "pyastar2d", "scikit-image", "tcod"],
+        "bench": [*TRAIN, "psutil>=5.9.8", "pyastar2d>=1.1.4", "scikit-image>=0.24", "tcod>=19"],
         "dev": [
-            "hypothesis",
-            "import-linter",
-            "mcap-ros2-support",
+            "hypothesis>=6.100",
+            "import-linter>=2.5",
+            "mcap-ros2-support>=0.6",
             "mypy>=1.11",
-            "playwright",
-            "psutil",
-            "pytest>=8",
-            "ruff",
-            "types-pyserial",
-            "types-PyYAML",
+            "playwright>=1.60",
+            "psutil>=5.9.8",
+            "pytest>=8.4",
+            "ruff>=0.17",
+            "types-pyserial>=3.5",
+            "types-PyYAML>=6",
         ],
     },
     entry_points={

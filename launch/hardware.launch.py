@@ -2,7 +2,8 @@
 
 from launch import LaunchDescription
 
-from maze_plate_ros.nodes.graph import HARDWARE_ARGUMENTS, hardware_graph
+from maze_plate_ros.nodes.arguments import HARDWARE_ARGUMENTS
+from maze_plate_ros.nodes.graph import hardware_graph
 from maze_plate_ros.nodes.launch_description import launch_description
 
 

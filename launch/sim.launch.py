@@ -2,7 +2,8 @@
 
 from launch import LaunchDescription
 
-from maze_plate_ros.nodes.graph import SIM_ARGUMENTS, sim_graph
+from maze_plate_ros.nodes.arguments import SIM_ARGUMENTS
+from maze_plate_ros.nodes.graph import sim_graph
 from maze_plate_ros.nodes.launch_description import launch_description
 
 

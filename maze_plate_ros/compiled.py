@@ -3,12 +3,14 @@
 import functools
 import hashlib
 import re
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.paths import user_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,6 +28,20 @@ def _digest(module: str) -> str:
     return hashlib.sha256("".join([source, *map(_digest, imports)]).encode()).hexdigest()[:16]
 
 
+@functools.cache
+def _cache_folder() -> Path:
+    """Given one that it cannot write, Numba would quietly cache beside the source, where edits go unnoticed."""
+    folder = user_cache() / "kernels"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(
+            f"cannot keep compiled code in {folder}: {error.strerror}. Set XDG_CACHE_HOME to a folder of yours."
+        ) from None
+    return folder
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the result in the user's cache folder.
 
@@ -34,7 +50,7 @@ def kernel(function: Function) -> Function:
     """
     settings: Any = numba.config
     previous = settings.CACHE_DIR
-    settings.CACHE_DIR = str(user_cache() / "kernels" / _digest(function.__module__))
+    settings.CACHE_DIR = str(_cache_folder() / _digest(function.__module__))
     try:
         decorate = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
         return cast(Function, decorate(function))

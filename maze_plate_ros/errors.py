@@ -18,7 +18,8 @@ def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
 
 _EXTRAS = {
     "ros": ("rclpy", "diagnostic_msgs", "geometry_msgs", "nav_msgs", "sensor_msgs", "std_srvs", "visualization_msgs"),
-    "train": ("matplotlib", "onnx", "scipy", "stable_baselines3", "tensorboard", "torch"),
+    "sim": ("pybullet",),
+    "train": ("onnx", "scipy", "stable_baselines3", "tensorboard", "torch"),
     "print": ("manifold3d",),
     "bench": ("psutil", "pyastar2d", "skimage", "tcod"),
 }

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 from ros_client import Client, new_namespace
 
+from maze_plate_ros.nodes.arguments import parse_arguments
 from maze_plate_ros.nodes.base import ros_context
-from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
+from maze_plate_ros.nodes.graph import sim_graph
 from maze_plate_ros.nodes.launcher import running
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from maze_plate_ros.nodes.graph import node_environment
+from maze_plate_ros.nodes.network import node_environment
 
 os.environ.update(node_environment("local"), ROS_PYTHON_CHECK_FIELDS="1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

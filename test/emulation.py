@@ -8,6 +8,9 @@ from contextlib import contextmanager
 import numpy as np
 from helpers import COMMAND
 
+from maze_plate_ros.board.generators import generate
+from maze_plate_ros.board.writing import write_board
+
 ALL_MISTAKES = [
     "--swap-servos",
     "--reverse=roll",
@@ -28,6 +31,14 @@ class Emulation:
 
     def act(self, action):
         print(action, file=self._process.stdin, flush=True)
+
+    def lay_maze(self, seed):
+        """A new maze, with the ball at its start."""
+        maze, path = generate("maze", seed), self._log.with_name(f"maze-{seed}.yaml")
+        write_board(maze, path)
+        self.act(f"board {path}")
+        self.act("put-back")
+        return maze
 
     def pulses(self, since):
         """Rows of time, pin and width."""

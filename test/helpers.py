@@ -76,3 +76,9 @@ def with_wall(board, cell, there):
     east_wall[tuple(cell)] = there
     grid = replace(board.grid, east_wall=east_wall)
     return replace(board, grid=grid, walls=grid.segments())
+
+
+def private_mb(process):
+    """Less the libraries' pages, which the system may take back and so hide a leak."""
+    memory = process.memory_info()
+    return round((memory.rss - memory.shared) / 1e6)

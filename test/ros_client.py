@@ -46,7 +46,7 @@ def pose(x, y, frame="board"):
 class Client(Node):
     def __init__(self, executor, namespace, images=True):
         super().__init__("client", namespace=namespace)
-        self.seen = defaultdict(list)
+        self.seen, self._callers = defaultdict(list), {}
         for topics, qos in ((STREAMS, 10), (LATCHES, LATCHED)):
             for name, kind in topics.items():
                 if images or name not in ("camera/image_raw", "run/markers"):
@@ -64,8 +64,12 @@ class Client(Node):
             assert time.monotonic() < deadline, f"gave up waiting; the controller says {self.status('controller')!r}"
             self.executor.spin_once(0.02)
 
+    def wait(self, seconds):
+        end = time.time() + seconds
+        self.until(lambda: time.time() > end)
+
     def call(self, name, request=None, kind=Trigger):
-        client = self.create_client(kind, name)
+        client = self._callers[name] = self._callers.get(name) or self.create_client(kind, name)
         self.until(client.service_is_ready)
         future = client.call_async(request or Trigger.Request())
         self.until(future.done)

@@ -10,8 +10,9 @@ from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
 from maze_plate_ros.bench.timing import Row
+from maze_plate_ros.nodes.arguments import parse_arguments
 from maze_plate_ros.nodes.base import ros_context
-from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
+from maze_plate_ros.nodes.graph import sim_graph
 from maze_plate_ros.nodes.launcher import running
 
 TARGET_HZ, TARGET_MB = 60, 1000

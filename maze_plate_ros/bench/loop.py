@@ -13,8 +13,9 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from maze_plate_ros.bench.footage import SEED, Footage, record_footage
 from maze_plate_ros.bench.timing import Row
 from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.arguments import parse_arguments
 from maze_plate_ros.nodes.base import STREAM, ros_context
-from maze_plate_ros.nodes.graph import PACKAGE, Graph, NodeSpec, parse_arguments, sim_graph
+from maze_plate_ros.nodes.graph import PACKAGE, Graph, NodeSpec, sim_graph
 from maze_plate_ros.nodes.launcher import running
 
 WARM_UP_FRAMES = 90

@@ -12,7 +12,8 @@ import typer
 from maze_plate_ros.cli.common import catching_signals, progress_bar
 from maze_plate_ros.cli.sim import LaunchArguments
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
+from maze_plate_ros.nodes.arguments import parse_arguments
+from maze_plate_ros.nodes.graph import sim_graph
 
 if TYPE_CHECKING:
     from maze_plate_ros.nodes.spectator import Spectator

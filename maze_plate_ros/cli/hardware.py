@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from maze_plate_ros.cli.sim import run_graph
-from maze_plate_ros.nodes.graph import HARDWARE_ARGUMENTS, hardware_graph, parse_arguments
+from maze_plate_ros.nodes.arguments import HARDWARE_ARGUMENTS, parse_arguments
+from maze_plate_ros.nodes.graph import hardware_graph
 
 
 def hardware(

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from maze_plate_ros.cli.common import catching_signals
-from maze_plate_ros.nodes.graph import SIM_ARGUMENTS, Graph, parse_arguments, sim_graph
+from maze_plate_ros.nodes.arguments import SIM_ARGUMENTS, parse_arguments
+from maze_plate_ros.nodes.graph import Graph, sim_graph
 
 LaunchArguments = Annotated[
     list[str] | None, typer.Argument(metavar="[NAME:=VALUE]...", help=f"Launch arguments: {', '.join(SIM_ARGUMENTS)}.")

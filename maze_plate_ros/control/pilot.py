@@ -54,6 +54,8 @@ class Pilot:
         self.route: Floats = np.zeros((0, 2))
         self._steering, self._position = False, (0.0, 0.0)
         self._seen = self._heard = -math.inf
+        self._arrival = (-math.inf, 0.0)
+        """When the last state came, usable or not, and how old it was."""
         self.began = self._deadline = self._on_floor_at = 0.0
 
     def change_board(self, board: Board, strategy: Strategy) -> None:
@@ -74,6 +76,12 @@ class Pilot:
 
     def why_not_ready(self, now: float) -> str | None:
         if self._is_stale(now):
+            arrived, age_s = self._arrival
+            if now - arrived < STALE_S and not -STALE_S < age_s < STALE_S + self._delay_s:
+                return (
+                    f"the frames arrive stamped {abs(age_s):.2f} s in the {'past' if age_s > 0 else 'future'}. "
+                    "Is the computer overloaded, or is the camera on a host whose clock differs?"
+                )
             return "the ball is not in view"
         if self._seen - self._on_floor_at > IN_HOLE_S:
             return "the ball is in a hole; put it back"
@@ -109,7 +117,7 @@ class Pilot:
 
     def answer(self, ball: BallState, now: float) -> Tilt:
         """The tilt that answers a ball state."""
-        self.tilt = LEVEL
+        self.tilt, self._arrival = LEVEL, (now, now - ball.time)
         self.must_level(now)  # A loss that nothing has noticed yet must still end the run.
         usable = math.isfinite(sum(ball.position) + sum(ball.velocity)) and ball.time < now + STALE_S
         if usable and (ball.time > self._seen or self._is_stale(now)):

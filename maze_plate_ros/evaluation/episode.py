@@ -130,7 +130,8 @@ def _run(
             truth = world.truth
             image = senses.camera.render(truth) if setup.from_camera or watch else None
             if ball := senses.sense(truth, image):
-                if navigator.update(ball.position):
+                planned = isinstance(pilot, QuestPilot) and pilot.goal  # A quest takes only the key's place.
+                if not planned and navigator.update(ball.position):
                     pilot.set_route(navigator.points)
                 commands.append(pilot.answer(ball, truth.time))
                 world.command(truth.time, commands[-1])

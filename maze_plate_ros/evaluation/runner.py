@@ -35,7 +35,6 @@ def run_jobs(
     jobs: Sequence[Job], setup: Setup, traces: Path | None = None, video: Path | None = None
 ) -> Iterator[Score]:
     """Scores in the order of `jobs`. The video shows the first. Results do not depend on the number of cores."""
-    cv2.setNumThreads(1)
     for job in jobs:
         if job.episode == 0:
             check_setup(job.board(), setup)
@@ -48,15 +47,20 @@ def run_jobs(
 
 
 def map_jobs(run: Callable[[Job], Result], jobs: Sequence[Job]) -> Generator[Result, None, None]:
-    """In order, on every core."""
-    yield from map(run, jobs[:1])  # This one also fills the kernel cache for the workers.
-    workers = min(os.cpu_count() or 1, len(jobs) // MIN_JOBS_PER_WORKER)
-    if workers < 2:
-        yield from map(run, jobs[1:])
+    """In order, on every core. This process takes jobs too, so none waits idle while the others start."""
+    cv2.setNumThreads(1)
+    others = min(len(os.sched_getaffinity(0)), len(jobs) // MIN_JOBS_PER_WORKER) - 1
+    if others < 1:
+        yield from map(run, jobs)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(others, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield from pool.map(run, jobs[1:])
+        futures, own = [pool.submit(run, job) for job in jobs], dict[int, Result]()
+        unclaimed = (index for index, future in enumerate(futures) if future.cancel())
+        for index, future in enumerate(futures):
+            while not future.done() and (claimed := next(unclaimed, None)) is not None:
+                own[claimed] = run(jobs[claimed])
+            yield own.pop(index) if index in own else future.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

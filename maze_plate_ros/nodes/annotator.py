@@ -16,7 +16,7 @@ from maze_plate_ros.nodes.base import LATCHED, NEWEST, STREAM, PlateNode
 from maze_plate_ros.nodes.value_map import valued_cells
 from maze_plate_ros.perception.overlay import Overlay
 from maze_plate_ros.perception.tracker import Sighting, Tracker
-from maze_plate_ros.recording.contents import JPEG_FORMAT, to_jpeg
+from maze_plate_ros.recording.contents import to_jpeg
 from maze_plate_ros.tasks.game import Scene
 
 PERIOD_S = 0.045
@@ -48,10 +48,7 @@ class Annotator:
             Scene.model_validate_json(self._quest).draw(overlay) if self._quest else overlay.route(self._route, 2)
             if ball:
                 overlay.estimate(ball.position, ball.velocity)
-        message = CompressedImage(format=JPEG_FORMAT)
-        message.header.stamp, message.header.frame_id = stamp, messages.CAMERA
-        message.data.frombytes(to_jpeg(picture, QUALITY))
-        self._pictures.publish(message)
+        self._pictures.publish(messages.jpeg_message(stamp, to_jpeg(picture, QUALITY)))
 
     def _on_quest(self, message: String) -> None:
         self._quest = message.data

@@ -18,8 +18,9 @@ from std_msgs.msg import String
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.nodes.arguments import ALL_ARGUMENTS, BOARD_ARGUMENTS, WHOLE
 from maze_plate_ros.nodes.boards import mounted_board
-from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, BOARD_ARGUMENTS
+from maze_plate_ros.nodes.network import sweep_shared_memory
 from maze_plate_ros.recording.contents import seconds
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
@@ -39,6 +40,7 @@ OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.E
 @contextmanager
 def ros_context(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecutor]:
     """rclpy, leaving signals to the caller. Nodes added to the executor are destroyed at the end."""
+    sweep_shared_memory()
     rclpy.init(args=arguments or [], signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     try:
@@ -48,6 +50,7 @@ def ros_context(arguments: list[str] | None = None) -> Iterator[SingleThreadedEx
             node.destroy_node()
         executor.shutdown()
         rclpy.shutdown()
+        sweep_shared_memory()
 
 
 class PlateNode(Node):
@@ -72,6 +75,10 @@ class PlateNode(Node):
     def on_hardware(self) -> bool:
         about = ParameterDescriptor(description="The rig is a physical one", read_only=True)
         return bool(self.declare_parameter("hardware", False, about).value)
+
+    def spans_hosts(self) -> bool:
+        """Whether the camera is on one host and perception on another, so that images travel compressed."""
+        return bool(self.argument("part") != WHOLE)
 
     def arguments(self, *names: str) -> dict[str, Any]:
         """Those that choose the board, and `names`."""

@@ -9,7 +9,7 @@ from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.grid import GRID_WALL_M
 from maze_plate_ros.board.reading import parse_marks, parse_size, read_or_generate, with_marks
 from maze_plate_ros.files import validate
-from maze_plate_ros.nodes.graph import ALL_ARGUMENTS, CAMERA_BOARD, QUEST_ARGUMENTS
+from maze_plate_ros.nodes.arguments import ALL_ARGUMENTS, CAMERA_BOARD, QUEST_ARGUMENTS
 from maze_plate_ros.rig.rig_file import RigFile
 from maze_plate_ros.tasks.bare_plate import PLATE, BarePlate
 from maze_plate_ros.tasks.choice import board_for_task

@@ -3,12 +3,13 @@
 import threading
 
 import cv2
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo
 
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.hardware.capture import Capture
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ERROR, OK, STREAM, PlateNode
+from maze_plate_ros.recording.contents import to_jpeg
 from maze_plate_ros.rig.camera_info import best_lens
 
 FROZEN_S = 0.25
@@ -21,7 +22,8 @@ class CameraNode(PlateNode):
         self._lens = best_lens(self.mounted_rig(), self.argument("camera_info"))
         size = (self._lens.width, self._lens.height)
         self._capture = Capture(self.argument("camera"), size, float(self.argument("mains_hz")))
-        self._images = self.create_publisher(Image, "camera/image_raw", STREAM)
+        self._compressing = self.spans_hosts()
+        self._images = self.create_publisher(*messages.image_topic(self._compressing), STREAM)
         self._infos = self.create_publisher(CameraInfo, "camera/camera_info", STREAM)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._publish_frames)
@@ -49,7 +51,7 @@ class CameraNode(PlateNode):
                     return
                 (image, pixels), info = messages.blank_image(lens), messages.camera_info(lens)
             cv2.cvtColor(frame.bgr, cv2.COLOR_BGR2RGB, dst=pixels)
-            image.header.stamp = info.header.stamp = messages.stamp_of(frame.captured)
-            self._images.publish(image)
+            stamp = image.header.stamp = info.header.stamp = messages.stamp_of(frame.captured)
+            self._images.publish(messages.jpeg_message(stamp, to_jpeg(pixels)) if self._compressing else image)
             self._infos.publish(info)
             self.report(OK, f"capturing at {width}x{height}")

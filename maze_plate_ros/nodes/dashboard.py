@@ -30,8 +30,8 @@ from maze_plate_ros.dashboard.readings import Readings
 from maze_plate_ros.dashboard.server import Dashboard
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.arguments import CAMERA_BOARD
 from maze_plate_ros.nodes.base import LATCHED, NEWEST, OK, Onlooker
-from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.planning.route import make_planner, plan_board
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.tasks.choice import board_for_task

@@ -1,22 +1,34 @@
 """The serial driver: tilt commands in, servo pulses out."""
 
+import math
 import time
+from functools import partial
 
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from maze_plate_ros.board.board_file import parse_board_file
+from maze_plate_ros.errors import InputError
+from maze_plate_ros.files import parse_yaml
 from maze_plate_ros.hardware.driver import Driver
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import ERROR, NEWEST, OK, STREAM, WARN, PlateNode
+from maze_plate_ros.nodes.base import ERROR, LATCHED, NEWEST, OK, STREAM, WARN, PlateNode
+from maze_plate_ros.rig.rig import Rig
+from maze_plate_ros.rig.rig_file import RigFile
 
 UPDATE_S = 0.02
+RIG_TOPIC, BOARD_TOPIC = "rig/description", "board/description"
 
 
 class DriverNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("driver")
-        self._driver = Driver(self.mounted_rig(), self.argument("port"), time.monotonic())
+        self._rig = self.mounted_rig()
+        self._driver = Driver(self._rig, self.argument("port"), time.monotonic())
+        self._described: dict[str, str] = {}
+        for topic in (RIG_TOPIC, BOARD_TOPIC):
+            self.create_subscription(String, topic, partial(self._on_description, topic), LATCHED)
         self._was_armed = False
         self._joints = self.create_publisher(JointState, "joint_states", STREAM)
         self._faults = self.create_publisher(String, "driver/fault", 10)
@@ -36,8 +48,27 @@ class DriverNode(PlateNode):
         if (tilt := messages.tilt_of(message)) and not self.is_played_back(message.header.stamp):
             self._driver.command(tilt, time.monotonic())
 
+    def _on_description(self, topic: str, message: String) -> None:
+        self._described[topic] = message.data
+
+    def _mismatch(self) -> str | None:
+        """On another host, the rest of the graph has its own copy of the rig file, and its own arguments."""
+        if self._driver.armed or len(self._described) < 2:
+            return None
+        try:
+            size = parse_board_file(self._described[BOARD_TOPIC], BOARD_TOPIC).size
+            theirs = Rig(parse_yaml(self._described[RIG_TOPIC], RigFile, RIG_TOPIC), size)
+        except InputError as error:
+            return str(error)
+        for section in ("urdf", "servo", "drive"):
+            if getattr(theirs.file, section) != getattr(self._rig.file, section):
+                return f"the driver's rig file differs from perception's in '{section}'. Give both the same file"
+        if math.dist(theirs.plate_area, self._rig.plate_area) > 0.001:
+            return "the driver was started for a board of another size than perception's. Give both the same board"
+        return None
+
     def _on_arm(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        refusal = self._driver.arm(time.monotonic())
+        refusal = self._mismatch() or self._driver.arm(time.monotonic())
         self._was_armed = not refusal
         response.success, response.message = not refusal, refusal or "armed"
         return response

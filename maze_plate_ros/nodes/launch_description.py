@@ -12,7 +12,8 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.graph import Argument, Graph, NodeSpec, parse_arguments
+from maze_plate_ros.nodes.arguments import Argument, parse_arguments
+from maze_plate_ros.nodes.graph import Graph, NodeSpec
 
 Describe = Callable[[Mapping[str, str], str], Graph]
 

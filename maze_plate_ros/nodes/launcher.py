@@ -13,6 +13,7 @@ from pathlib import Path
 
 from maze_plate_ros.nodes.graph import PACKAGE, Graph, NodeSpec, installed_executable
 from maze_plate_ros.nodes.main import LAUNCHER_VARIABLE
+from maze_plate_ros.nodes.network import sweep_shared_memory
 
 GRACE_S = 10.0
 
@@ -62,6 +63,7 @@ def running(graph: Graph, log_level: str = "info") -> Iterator[Processes]:
             yield processes
         finally:
             processes.stop()
+            sweep_shared_memory()
 
 
 def _program(spec: NodeSpec) -> list[str]:

@@ -8,7 +8,7 @@ import signal
 import sys
 
 from maze_plate_ros.errors import InputError, missing_package
-from maze_plate_ros.nodes.graph import node_environment
+from maze_plate_ros.nodes.network import NETWORK_VARIABLE, node_environment
 
 LAUNCHER_VARIABLE = "MAZE_PLATE_LAUNCHER_PID"
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -26,7 +26,7 @@ def run(node_class: str) -> int:
     received: list[int] = []
     for number in SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
-    if "MAZE_PLATE_NETWORK" not in os.environ:  # Started by `ros2 run`: stay on this host all the same.
+    if NETWORK_VARIABLE not in os.environ:  # Started by `ros2 run`: stay on this host all the same.
         os.environ.update(node_environment("local"))
     launcher = int(os.environ.get(LAUNCHER_VARIABLE, 0))
 

@@ -14,9 +14,9 @@ from maze_plate_ros.board.reading import format_point
 from maze_plate_ros.control.run_status import RunStatus
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.mapping.mapper import Mapper, Sight
+from maze_plate_ros.nodes.arguments import CAMERA_BOARD
 from maze_plate_ros.nodes.base import LATCHED, PlateNode
 from maze_plate_ros.nodes.boards import mounted_board
-from maze_plate_ros.nodes.graph import CAMERA_BOARD
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.tasks.holding import HOLDING_TASKS
 

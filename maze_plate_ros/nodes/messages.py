@@ -7,16 +7,16 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry, Path
-from sensor_msgs.msg import CameraInfo, JointState
+from sensor_msgs.msg import CameraInfo, CompressedImage, JointState
 from sensor_msgs.msg import Image as ImageMessage
 
 from maze_plate_ros.arrays import Floats, Image, Point, Tilt
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.recording.contents import JPEG_FORMAT, quaternion_of
 from maze_plate_ros.recording.contents import ball_of as ball_of
 from maze_plate_ros.recording.contents import lens_of as lens_of
 from maze_plate_ros.recording.contents import pixels_of as pixels_of
 from maze_plate_ros.recording.contents import points_of as points_of
-from maze_plate_ros.recording.contents import quaternion_of
 from maze_plate_ros.recording.contents import seconds as seconds
 from maze_plate_ros.recording.contents import tilt_of as tilt_of
 from maze_plate_ros.rig.lens import Lens
@@ -90,6 +90,17 @@ def blank_image(lens: Lens) -> tuple[ImageMessage, Image]:
     message.header.frame_id = CAMERA
     message.data.frombytes(bytes(message.step * message.height))
     return message, pixels_of(message)
+
+
+def image_topic(compressed: bool) -> tuple[type, str]:
+    return (CompressedImage, "camera/image_raw/compressed") if compressed else (ImageMessage, "camera/image_raw")
+
+
+def jpeg_message(stamp: Time, jpeg: bytes) -> CompressedImage:
+    message = CompressedImage(format=JPEG_FORMAT)
+    message.header.stamp, message.header.frame_id = stamp, CAMERA
+    message.data.frombytes(jpeg)
+    return message
 
 
 def camera_info(lens: Lens) -> CameraInfo:

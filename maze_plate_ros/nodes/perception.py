@@ -5,7 +5,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from maze_plate_ros import arrays
 from maze_plate_ros.control.estimator import BallState, Estimator
@@ -40,7 +40,7 @@ class PerceptionNode(PlateNode):
         self._frames = self._frames_per_s = self._silent_turns = 0
         self._states = self.create_publisher(Odometry, "ball/state", STREAM)
         self._poses = self.create_publisher(PoseStamped, "plate/pose", STREAM)
-        self.create_subscription(Image, "camera/image_raw", self._on_image, NEWEST)
+        self.create_subscription(*messages.image_topic(self.spans_hosts()), self._on_image, NEWEST)
         self.create_subscription(CameraInfo, "camera/camera_info", self._on_info, NEWEST)
         self.create_timer(SILENT_S, self._count_frames)
 
@@ -62,13 +62,13 @@ class PerceptionNode(PlateNode):
             if not self._lens:
                 self.report(ERROR, f"{error} Run `maze-plate calibrate`.")
 
-    def _on_image(self, message: Image) -> None:
+    def _on_image(self, message: Image | CompressedImage) -> None:
         self._frames += 1
         if not self._lens:
             return
         try:
             pixels = messages.pixels_of(message)
-            tracker = self._tracker_for(self._lens.for_image(message.width, message.height))
+            tracker = self._tracker_for(self._lens.for_image(*pixels.shape[1::-1]))
             sighting = tracker.track(pixels)
         except InputError as error:
             self.report(ERROR, str(error))

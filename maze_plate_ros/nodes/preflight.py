@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from maze_plate_ros.errors import InputError, missing_package
-from maze_plate_ros.nodes.graph import CAMERA_BOARD
+from maze_plate_ros.nodes.arguments import CAMERA_BOARD, CONTROL_PART, RIG_PART
 
 if TYPE_CHECKING:
     from maze_plate_ros.evaluation.setup import Setup
@@ -28,7 +28,8 @@ def check(values: dict[str, Any]) -> dict[str, str]:
 
     if quest_rules(values) != QuestRules() and values["task"] != QUEST_TASK:
         raise InputError("pursuers, pursuers_at and pursuer_speed go with task:=quest.")
-    if values["demonstrations"]:
+    controls = values["part"] != RIG_PART
+    if values["demonstrations"] and controls:
         from maze_plate_ros.control.demonstrations import count_episodes
 
         count_episodes(Path(values["demonstrations"]).expanduser(), values["task"])
@@ -42,7 +43,7 @@ def check(values: dict[str, Any]) -> dict[str, str]:
         )
     if values["ball_at"]:
         parse_point("ball_at", values["ball_at"])
-    if values["record"]:
+    if values["record"] and controls:
         from maze_plate_ros.recording.writer import check_unused
 
         check_unused(Path(values["record"]).expanduser())
@@ -105,8 +106,9 @@ def _check_hardware(values: dict[str, Any], setup: "Setup") -> dict[str, str]:
         board = board_for_task(replace(generate("maze", 0, (2, 2)), name=board.name), values["task"])
         load_plugin("planner", setup.planner)
         setup = replace(setup, planner="astar")
-    check_setup(board, setup, needs_route=bool(board.start and board.goals))
-    if not values["image_topic"]:
+    if values["part"] != RIG_PART:
+        check_setup(board, setup, needs_route=bool(board.start and board.goals))
+    if values["part"] != CONTROL_PART and not values["image_topic"]:
         camera_path(values["camera"])
         best_lens(rig, values["camera_info"])
     return {"robot_description": rig.mechanism.xml}

@@ -9,12 +9,12 @@ from typing import Any
 
 import cv2
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import Image
 
 from maze_plate_ros.errors import InputError
+from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.base import ERROR, LATCHED, OK, WARN, Onlooker
 from maze_plate_ros.recording.recorder import Recorder
-from maze_plate_ros.recording.topics import COPIED, RAW_IMAGE
+from maze_plate_ros.recording.topics import COPIED
 from maze_plate_ros.recording.writer import BagWriter
 
 COMMIT_S = 0.5
@@ -38,14 +38,11 @@ class RecorderNode(Onlooker):
         self._failure = ""
         self._thread = threading.Thread(target=self._write)
         self._thread.start()
-        self._listen(RAW_IMAGE, Image, IMAGE_QOS)
+        self._listen(*messages.image_topic(self.spans_hosts()), IMAGE_QOS)
         for name, (kind, latched) in COPIED.items():
             package, _, message = kind.split("/")
-            self._listen(
-                name,
-                getattr(importlib.import_module(f"{package}.msg"), message),
-                LATCHED_QOS if latched else STREAM_QOS,
-            )
+            qos = LATCHED_QOS if latched else STREAM_QOS
+            self._listen(getattr(importlib.import_module(f"{package}.msg"), message), name, qos)
         self.create_timer(COMMIT_S, self._watch)
         self._watch()
 
@@ -58,7 +55,7 @@ class RecorderNode(Onlooker):
         self._waiting.put(None)
         self._thread.join()
 
-    def _listen(self, name: str, kind: type, qos: QoSProfile) -> None:
+    def _listen(self, kind: type, name: str, qos: QoSProfile) -> None:
         def take(data: bytes, about: dict[str, Any]) -> None:
             full = self._waiting.qsize() > MAX_WAITING or (
                 self._taken_bytes - self._written_bytes > MAX_WAITING_BYTES and name.startswith("camera/")

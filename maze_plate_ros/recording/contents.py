@@ -46,6 +46,12 @@ def points_of(message: Any) -> Floats:
 
 
 def pixels_of(message: Any) -> Image:
+    """Of an Image or a CompressedImage."""
+    if hasattr(message, "format"):
+        decoded = cv2.imdecode(np.frombuffer(message.data, np.uint8), cv2.IMREAD_COLOR) if len(message.data) else None
+        if decoded is None:
+            raise InputError("a compressed image is damaged.")
+        return np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
     height, width, step = message.height, message.width, message.step
     if message.encoding not in ENCODINGS:
         raise InputError(f"the image's encoding is '{message.encoding:.20}', not one of {', '.join(ENCODINGS)}.")
@@ -75,7 +81,7 @@ def quaternion_of(rotation: Floats, then: Floats | None = None) -> tuple[float, 
     return x, y, z, math.cos(angle / 2)
 
 
-def to_jpeg(image: Image, quality: int) -> bytes:
+def to_jpeg(image: Image, quality: int = 80) -> bytes:
     """With colour at full resolution, which the ball's outline needs."""
     options = [
         cv2.IMWRITE_JPEG_QUALITY,

@@ -5,13 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
-import numpy as np
 from rosbags.highlevel import AnyReader
 
-from maze_plate_ros.arrays import Image
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.recording.contents import pixels_of
 from maze_plate_ros.recording.topics import COPIED, MADE, RAW_IMAGE, TYPES
 
 ANCHOR = "/board/description"
@@ -63,12 +59,3 @@ class Bag:
         except Exception as error:  # The storage libraries share no error type.
             cause = str(error).splitlines()[0].removesuffix(".") if str(error) else type(error).__name__
             raise InputError(f"{self.path}: not a readable bag: {cause:.200}.") from None
-
-
-def image_of(entry: Entry) -> Image:
-    if entry.name == RAW_IMAGE:
-        return pixels_of(entry.message).copy()
-    decoded = cv2.imdecode(entry.message.data, cv2.IMREAD_COLOR) if len(entry.message.data) else None
-    if decoded is None:
-        raise InputError("an image in the bag is damaged.")
-    return np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)

@@ -13,7 +13,6 @@ from maze_plate_ros.recording.writer import BagWriter
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
 
-QUALITY = 80
 TRANSFORMS_NS = 45_000_000
 """About as often as robot_state_publisher sends them."""
 
@@ -27,7 +26,7 @@ class Recorder:
     def add(self, name: str, time_ns: int, data: bytes) -> None:
         if name == RAW_IMAGE:
             image: Any = TYPES.deserialize_cdr(data, "sensor_msgs/msg/Image")
-            jpeg = np.frombuffer(to_jpeg(pixels_of(image), QUALITY), np.uint8)
+            jpeg = np.frombuffer(to_jpeg(pixels_of(image)), np.uint8)
             self._make(IMAGE, time_ns, image.header, JPEG_FORMAT, jpeg)
             return
         self._bag.write(name, time_ns, data)

@@ -14,8 +14,8 @@ from maze_plate_ros.control.run_status import RunStatus, file_digest
 from maze_plate_ros.control.strategy import make_strategy
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.tracker import Tracker
-from maze_plate_ros.recording.contents import lens_of, seconds
-from maze_plate_ros.recording.reader import Bag, image_of
+from maze_plate_ros.recording.contents import lens_of, pixels_of, seconds
+from maze_plate_ros.recording.reader import Bag
 from maze_plate_ros.recording.record import Record, Run
 from maze_plate_ros.recording.topics import IMAGE, RAW_IMAGE
 from maze_plate_ros.rig.camera_info import calibrated_lens
@@ -69,7 +69,7 @@ def replay(bag: Bag, record: Record, changes: Changes) -> Iterator[Frame]:
             while unimaged and unimaged[-1] <= time:
                 if (missed := unimaged.pop()) < time:  # The recorder dropped its image, so the record stands in.
                     hands.answer(record.states[missed])
-            ball, recorded = senses.see(time, image_of(entry), lens), record.states.get(time)
+            ball, recorded = senses.see(time, pixels_of(entry.message).copy(), lens), record.states.get(time)
             agree = ball and recorded and math.dist(ball.position, recorded.position) <= BALL_TOLERANCE_M
             tilt = hands.answer(taken) if (taken := recorded if agree else ball) else None
             yield Frame(time, ball, recorded, tilt, record.commands[time].tilt if tilt else None)

@@ -9,6 +9,7 @@ import aiohttp
 import psutil
 import pytest
 from browser import chromium, watched_graph
+from helpers import private_mb
 
 from maze_plate_ros.nodes import messages
 
@@ -30,12 +31,6 @@ def run_laps(client, seconds):
         ]
         answered += len(stamps[0] & stamps[1])
     return answered / seconds
-
-
-def private_mb(process):
-    """Less the libraries' pages, which the system may take back and so hide a leak."""
-    memory = process.memory_info()
-    return round((memory.rss - memory.shared) / 1e6)
 
 
 def test_the_loop_holds_its_rate(tmp_path):

@@ -72,6 +72,14 @@ def test_an_untrustworthy_state_gets_a_level_plate(state, now):
     assert running()[0].answer(state, now) == LEVEL
 
 
+@pytest.mark.parametrize(("stamp", "words"), [(7.5, "2.50 s in the past"), (10.4, "0.40 s in the future")])
+def test_start_names_a_camera_whose_clock_is_off(stamp, words):
+    pilot = Pilot(BOARD, rig_for(BOARD), Leaning((0.1, 0.1)))
+    pilot.answer(ball(stamp), 10.0)
+    assert words in pilot.start(10.01)
+    assert "not in view" in pilot.start(11.0)
+
+
 def test_the_plate_levels_when_the_run_ends():
     pilot, _ = running()
     assert pilot.answer(ball(10.1, BOARD.goals[0]), 10.1) == LEVEL

@@ -25,8 +25,9 @@ from maze_plate_ros.board.generators import generate
 from maze_plate_ros.board.reading import read_board
 from maze_plate_ros.board.writing import write_board
 from maze_plate_ros.nodes import messages
+from maze_plate_ros.nodes.arguments import parse_arguments
 from maze_plate_ros.nodes.base import ros_context
-from maze_plate_ros.nodes.graph import parse_arguments, sim_graph
+from maze_plate_ros.nodes.graph import sim_graph
 from maze_plate_ros.nodes.launcher import running
 from maze_plate_ros.paths import MAZE_POLICY
 from maze_plate_ros.planning.route import plan_board

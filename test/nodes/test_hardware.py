@@ -15,12 +15,16 @@ from geometry_msgs.msg import PointStamped
 from helpers import COMMAND, json_lines, maze_plate
 from ros_client import Client, new_namespace, pose
 from sensor_msgs.msg import JointState, Joy
+from std_msgs.msg import String
 
 from maze_plate_ros.control.quest_strategy import QUESTING
 from maze_plate_ros.nodes import messages
-from maze_plate_ros.nodes.base import ros_context
-from maze_plate_ros.nodes.graph import HARDWARE_ARGUMENTS, hardware_graph, parse_arguments, sim_graph
+from maze_plate_ros.nodes.arguments import HARDWARE_ARGUMENTS, parse_arguments
+from maze_plate_ros.nodes.base import LATCHED, ros_context
+from maze_plate_ros.nodes.graph import hardware_graph, sim_graph
 from maze_plate_ros.nodes.launcher import running
+from maze_plate_ros.nodes.network import node_environment
+from maze_plate_ros.rig.rig_file import format_rig_file, read_rig_file
 
 LEVEL_US = 2
 BOOTLOADER_S = 1.4
@@ -30,13 +34,9 @@ class Bench:
     def __init__(self, rig, client, processes):
         self.rig, self.client, self.nodes = rig, client, processes.by_name
 
-    def wait(self, seconds):
-        end = time.time() + seconds
-        self.client.until(lambda: time.time() > end)
-
     def start_run(self):
         self.rig.act("put-back")
-        self.wait(0.3)
+        self.client.wait(0.3)
         self.client.until(lambda: self.client.call("start").success)
         self.client.until(self.rig.is_tilted)
         self.client.seen["diagnostics"].clear()
@@ -71,7 +71,7 @@ def test_killing_the_host_levels_the_plate(tmp_path):
         bench.start_run()
         fault = time.time()
         bench.nodes["driver"].kill()
-        bench.wait(1.2)
+        bench.client.wait(1.2)
         bench.assert_level_since(fault + 0.5)
         assert not bench.client.call("start").success
 
@@ -102,6 +102,31 @@ def test_another_camera_driver_stands_in_by_its_topic(tmp_path):
             client.until(lambda: client.seen["ball/state"])
             assert "camera" not in processes.by_name
     assert messages.ball_of(client.seen["ball/state"][0]).position == pytest.approx((0.01, 0.19), abs=0.001)
+
+
+def test_the_two_parts_of_a_graph_pass_compressed_images_and_must_share_a_rig_file(tmp_path):
+    """Both run on this host, on loopback. test/acceptance/test_network.py puts a poor link between them."""
+    namespace, bag = new_namespace(), tmp_path / "bag"
+
+    def part(name, *words):
+        words = [f"part:={name}", "network:=lan", "board:=maze", "seed:=5", f"namespace:={namespace}", *words]
+        graph = hardware_graph(parse_arguments(words, HARDWARE_ARGUMENTS), sys.executable)
+        return running(replace(graph, environment=node_environment("local")))
+
+    with (
+        emulated(tmp_path, "--seed", 5) as rig,
+        ros_context() as executor,
+        part("rig", *rig.arguments, "policy:=/elsewhere.onnx") as near,
+        part("control", "rviz:=false", f"record:={bag}") as far,
+    ):
+        client = Client(executor, namespace, images=False)
+        assert (set(near.by_name), {"camera", "driver"} & set(far.by_name)) == ({"camera", "driver"}, set())
+        client.until(lambda: client.call("start").success)
+        client.until(lambda: client.status("controller").startswith("solved"))
+        rigs = client.create_publisher(String, "rig/description", LATCHED)
+        rigs.publish(String(data=format_rig_file(read_rig_file("budget"))))
+        client.until(lambda: "differs from perception's in 'urdf'" in client.call("driver/arm").message)
+    assert json_lines(maze_plate("replay", bag, "--json", status=None))[0]["ball_rms_m"] < 0.0001
 
 
 def test_a_click_on_the_ball_and_one_on_the_goal_solve_an_unknown_maze_in_grey(tmp_path):
@@ -139,7 +164,7 @@ class TestOneRigRunAfterRun:
         commands = bench.client.create_publisher(JointState, "plate/command", 10)
         for _ in range(20):
             commands.publish(messages.tilt_message(bench.client.get_clock().now().to_msg(), (0.1, 0.1)))
-            bench.wait(0.02)
+            bench.client.wait(0.02)
         bench.client.destroy_publisher(commands)
         bench.assert_level_since(0)
 
@@ -148,7 +173,7 @@ class TestOneRigRunAfterRun:
             bench.start_run()
             bench.client.until(lambda: bench.has_said("solved in"))
             ended = time.time()
-            bench.wait(1.2)
+            bench.client.wait(1.2)
             bench.assert_level_since(ended + 0.5)
         (summary,) = (line for line in json_lines(maze_plate("attempts", "--json")) if line["board"] == "maze-5")
         assert summary["episodes"] - sum(summary["failures"].values()) == 2
@@ -164,11 +189,11 @@ class TestOneRigRunAfterRun:
     def fails_safe(self, bench, cause, undo, allowed_s=0.5):
         """Call just after the fault."""
         level_by = time.time() + allowed_s
-        bench.wait(allowed_s + 0.3)
+        bench.client.wait(allowed_s + 0.3)
         undo()
         bench.client.until(lambda: bench.has_said(cause), 10)
         bench.client.until(lambda: "reconnecting" not in bench.client.status("driver"))
-        bench.wait(1.0)
+        bench.client.wait(1.0)
         bench.assert_level_since(level_by)
 
     @pytest.mark.parametrize(
@@ -233,7 +258,7 @@ class TestOneRigRunAfterRun:
 
     def test_start_is_refused_while_the_button_is_down(self, bench):
         bench.rig.act("press")
-        bench.wait(0.4)
+        bench.client.wait(0.4)
         assert "stop button" in bench.client.call("start").message
         bench.rig.act("release")
 

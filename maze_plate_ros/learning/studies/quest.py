@@ -54,7 +54,7 @@ def run(seconds: float, seed: int, demonstrations: Path | None, progress: Progre
         read_demonstrations(demonstrations, QUEST_TASK)
         files = cases(demonstrations)
         runs = [(case, seed + more) for more in range(SEEDS) for case in files]
-        pool = ProcessPoolExecutor(min(os.cpu_count() or 1, len(runs)), multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(min(len(os.sched_getaffinity(0)), len(runs)), multiprocessing.get_context("spawn"))
         try:
             futures = [pool.submit(_one_run, case, files[case].with_options(None, own), seconds) for case, own in runs]
             progress(0, "training")

@@ -1,0 +1,101 @@
+"""The launch arguments. `ros2 launch` runs under the system's Python, so this uses the standard library alone."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from maze_plate_ros.errors import InputError, unknown_name
+
+CAMERA_BOARD = "camera"
+WHOLE, RIG_PART, CONTROL_PART = "all", "rig", "control"
+BOARD_ARGUMENTS = ("task", "board", "start", "goal", "wall", "seed")
+QUEST_ARGUMENTS = ("pursuers", "pursuers_at", "pursuer_speed")
+BOOLEAN = ("true", "false")
+
+
+class Argument(NamedTuple):
+    default: str
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+SIM_ARGUMENTS = {
+    "board": Argument("maze", "A board file, a kind of board to generate from the seed, or camera to read it"),
+    "scene": Argument("", "The board on the simulated plate, where it is not `board`; with camera, a generated maze"),
+    "check_board": Argument("true", "Compare a board file with what the camera sees, and follow changes", BOOLEAN),
+    "ball_at": Argument("", "Learn the ball from this pixel of the first frame, as x,y"),
+    "start": Argument("", "The start cell of a grid, as column,row"),
+    "goal": Argument("", "The goal cell of a grid, as column,row; with board:=camera, also x,y in metres"),
+    "wall": Argument("", "The value that means a wall in a 0/1 table"),
+    "task": Argument("maze", "What the plate does", ("balance", "target", "maze", "quest")),
+    "pursuers": Argument("2", "How many pursuers the quest has, up to 4"),
+    "pursuers_at": Argument(
+        "opposite", "They start in the corner opposite the ball, or by the key", ("opposite", "key")
+    ),
+    "pursuer_speed": Argument("", "In m/s; by default that of the quest suite"),
+    "strategy": Argument("hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"),
+    "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
+    "planner": Argument("astar", "The route planner: astar, policy_iteration, q_learning, sarsa, dqn or a plug-in"),
+    "rig": Argument("reference", "reference, budget or a rig file"),
+    "seed": Argument("0", "Seeds the generated board, the level error, the light and the noise"),
+    "rviz": Argument("true", "Open rviz2, where it is installed and there is a display", BOOLEAN),
+    "dashboard": Argument("false", "Serve the dashboard: true on this host, lan to the network", (*BOOLEAN, "lan")),
+    "dashboard_port": Argument("", "The dashboard's port; by default the first free one from 8090"),
+    "record": Argument("", "Record a bag in this new folder"),
+    "demonstrations": Argument("", "Add each solved run to this file, whoever steered it"),
+    "namespace": Argument("", "The namespace of every node and topic"),
+    "network": Argument("local", "local keeps the graph on this host; lan opens it to the network", ("local", "lan")),
+    "autostart": Argument("true", "Start without waiting for the start service", BOOLEAN),
+    "exit_on_finish": Argument("false", "Shut down when the run ends, with status 0 if it was solved", BOOLEAN),
+}
+HARDWARE_ARGUMENTS = {name: argument for name, argument in SIM_ARGUMENTS.items() if name != "scene"} | {
+    "board": Argument("", "The file of the board that is on the plate, or camera to read it"),
+    "size": Argument("", "With board:=camera, the playing area as width,height in metres; by default the plate's"),
+    "rig": Argument("", "A rig file; by default the calibrated one, or else reference"),
+    "autostart": SIM_ARGUMENTS["autostart"]._replace(default="false"),
+    "port": Argument("", "The Arduino's serial port; found by itself if there is one"),
+    "camera": Argument("0", "The camera's number or path"),
+    "camera_info": Argument("", "A camera_info file, in place of the rig's lens"),
+    "mains_hz": Argument("50", "The frequency of the mains, so that lamps do not flicker", ("50", "60")),
+    "part": Argument(
+        WHOLE, "On two hosts, rig runs the camera and the driver, and control the rest", (WHOLE, RIG_PART, CONTROL_PART)
+    ),
+    "image_topic": Argument("", "Take images from this topic of another camera driver, and start no camera node"),
+}
+ALL_ARGUMENTS = HARDWARE_ARGUMENTS | SIM_ARGUMENTS
+
+Value = str | int | bool
+
+
+def parse_arguments(words: Sequence[str], table: Mapping[str, Argument] = SIM_ARGUMENTS) -> dict[str, str]:
+    """Every argument's value, from words of the form name:=value."""
+    values = {name: argument.default for name, argument in table.items()}
+    for word in words:
+        name, separator, value = word.partition(":=")
+        if not separator:
+            raise InputError(f"'{word}' is not of the form name:=value, as in board:=maze.txt.")
+        if name not in table:
+            raise unknown_name("argument", name, table)
+        values[name] = value
+    return values
+
+
+def typed(arguments: Mapping[str, str], table: Mapping[str, Argument]) -> dict[str, Value]:
+    values: dict[str, Value] = dict(arguments)
+    for name, (_, _, choices) in table.items():
+        text = arguments[name].lower()
+        if choices and text not in choices:
+            raise unknown_name(f"{name} value", arguments[name], choices)
+        if choices:
+            values[name] = text == "true" if choices == BOOLEAN else text
+    if not re.fullmatch(r"[0-9]{1,18}", arguments["seed"]):
+        raise InputError(f"seed must be a whole number, 0 or more, not '{arguments['seed']}'.")
+    if not re.fullmatch(r"[0-9]{0,5}", port := arguments["dashboard_port"]) or not 0 < int(port or 1) < 2**16:
+        raise InputError(f"dashboard_port must be a number from 1 to 65535, not '{port}'.")
+    if not re.fullmatch(r"/?([A-Za-z_]\w{0,50}(/|$)){0,4}", arguments["namespace"], re.ASCII):
+        raise InputError(f"'{arguments['namespace']}' is no ROS namespace: use letters, digits and _, as in rig_1.")
+    if not re.fullmatch(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", arguments.get("image_topic", ""), re.ASCII):
+        raise InputError(f"'{arguments['image_topic']}' is no ROS topic name.")
+    if values.get("part", WHOLE) != WHOLE and values["network"] != "lan":
+        raise InputError(f"part:={values['part']} is for a graph on two hosts. Add network:=lan on both.")
+    return values | {"seed": int(arguments["seed"])}

@@ -46,7 +46,8 @@ class Observer:
     def _locate(self, x: float, y: float) -> int:
         """A new route begins at the ball, though a later stretch of it may pass nearer."""
         first, off_route = follow(self._route, 0, x, y)
-        return first if off_route <= self._stray_m / 2 else nearest_point(self._route, 0, len(self._route), x, y)[0]
+        nearest, _ = nearest_point(self._route, 0, len(self._route), x, y)
+        return first if off_route <= self._stray_m / 2 else nearest
 
     def commit_nudged(self, ball: BallState, forward: float, sideways: float) -> Tilt:
         """`commit`, with a push added if the ball has come to rest."""

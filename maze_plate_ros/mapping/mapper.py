@@ -7,6 +7,7 @@ import numpy as np
 
 from maze_plate_ros.arrays import Image, Point
 from maze_plate_ros.board.board import Board
+from maze_plate_ros.board.geometry import clearance
 from maze_plate_ros.board.reading import parse_place
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.mapping.difference import difference
@@ -51,6 +52,7 @@ class Mapper:
         self._failures = 0
         self._last: Glance | None = None
         self._unconfirmed: Board | None = None
+        clearance(0.0, 0.0, np.zeros((0, 5)))  # Loads the kernel now rather than when a wall first changes.
 
     def wants(self, sight: Sight) -> bool:
         if abs(sight.time - self._glanced_at) < GLANCE_S:

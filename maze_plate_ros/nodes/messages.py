@@ -9,6 +9,7 @@ from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import CameraInfo, CompressedImage, JointState
 from sensor_msgs.msg import Image as ImageMessage
+from std_msgs.msg import Header
 
 from maze_plate_ros.arrays import Floats, Image, Point, Tilt
 from maze_plate_ros.errors import InputError
@@ -74,14 +75,19 @@ def fill_pose(message: PoseStamped, stamp: Time, pose: Floats) -> PoseStamped:
     return message
 
 
-def path_message(stamp: Time, points: Floats) -> Path:
-    message = Path()
-    message.header.stamp, message.header.frame_id = stamp, BOARD
-    for x, y in points.tolist():
-        pose = PoseStamped(header=message.header)
-        set_xyz(pose.pose.position, x, y)
-        message.poses.append(pose)
-    return message
+class Paths:
+    """Makes Path messages out of one stock of poses. Send each before making the next."""
+
+    def __init__(self) -> None:
+        self._header, self._stock = Header(frame_id=BOARD), list[PoseStamped]()
+
+    def message(self, stamp: Time, points: Floats) -> Path:
+        self._header.stamp = stamp
+        self._stock += [PoseStamped(header=self._header) for _ in range(len(points) - len(self._stock))]
+        for pose, (x, y) in zip(self._stock, points.astype(float).tolist(), strict=False):
+            position = pose.pose.position
+            position.x, position.y = x, y
+        return Path(header=self._header, poses=self._stock[: len(points)])
 
 
 def blank_image(lens: Lens) -> tuple[ImageMessage, Image]:

@@ -40,7 +40,7 @@ class PlannerNode(BoardFollower):
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._board_markers = self.create_publisher(MarkerArray, "board/markers", LATCHED)
         self._value_maps = self.create_publisher(OccupancyGrid, "value_map", LATCHED)
-        self._display, self._lessons = RunDisplay(self), Lessons(self)
+        self._display, self._lessons, self._paths = RunDisplay(self), Lessons(self), messages.Paths()
         self._learning, self._withdraw_at, self._refusal = False, math.inf, ""
         self._serving = False
         self._early_goal: PoseStamped | None = None
@@ -94,7 +94,7 @@ class PlannerNode(BoardFollower):
 
     def _publish(self, points: Floats) -> None:
         self._withdraw_at = math.inf
-        self._plans.publish(messages.path_message(self.get_clock().now().to_msg(), points))
+        self._plans.publish(self._paths.message(self.get_clock().now().to_msg(), points))
         self._display.show_route(points)
 
     def _wait_for(self, learner: LearningPlanner) -> None:
@@ -162,7 +162,7 @@ class PlannerNode(BoardFollower):
         except InputError as error:
             self.report(ERROR, f"plan_route: {error}")
         else:
-            response.plan = messages.path_message(self.get_clock().now().to_msg(), route.points)
+            response.plan = self._paths.message(self.get_clock().now().to_msg(), route.points)
             self.report(OK, f"plan_route: route of {route.length_m:.2f} m")
         return response
 

@@ -1,5 +1,6 @@
 """The ball, its trail, the route and the quest, as markers for rviz2."""
 
+import functools
 import math
 from collections import deque
 
@@ -34,7 +35,7 @@ class RunDisplay:
         node.create_timer(1 / DISPLAY_HZ, self._publish)
 
     def show_route(self, points: Floats) -> None:
-        self._route = display.path_marker("route", points, ROUTE)
+        self._route_marker = functools.cache(functools.partial(display.path_marker, "route", points, ROUTE))
 
     def show_ball(self, position: Point, rig: Rig) -> None:
         self._ball, step = (position, rig), math.dist(position, self._trail[-1]) if self._trail else math.inf
@@ -55,6 +56,7 @@ class RunDisplay:
     def _publish(self) -> None:
         if self._ball and self._markers.get_subscription_count():
             self._trail_marker = self._trail_marker or display.path_marker("trail", np.array(self._trail), START)
-            shown = display.quest_markers(Scene.model_validate_json(self._quest)) if self._quest else [self._route]
+            scene = Scene.model_validate_json(self._quest) if self._quest else None
+            shown = display.quest_markers(scene) if scene else [self._route_marker()]
             markers = [display.ball_marker(*self._ball), *shown, self._trail_marker]
             self._markers.publish(MarkerArray(markers=markers))

@@ -12,7 +12,7 @@ from maze_plate_ros.perception.look import learn_look, look_of
 from maze_plate_ros.perception.mounting import Mounting
 from maze_plate_ros.perception.plate_pose import PoseTracker
 from maze_plate_ros.perception.sticker_pose import StickerTracker
-from maze_plate_ros.rig.lens import Lens, pixel_of_point, point_of_pixel
+from maze_plate_ros.rig.lens import Lens, pixel_of_point, pixels_of_points, point_of_pixel
 from maze_plate_ros.rig.rig import Rig
 
 
@@ -40,6 +40,7 @@ class Tracker:
         self._plate = plate_tracker(rig, lens)
         self.use_look(look_of(rig.file.ball))
         load_kernels(self.upright(np.zeros((4, 4, 3), np.uint8)))
+        pixels_of_points(lens.packed, np.eye(4), np.zeros((0, 2)), 0.0)  # An overlay may be asked for at any time.
 
     def upright(self, image: Image) -> Image:
         """The image with any mirroring undone, without a copy."""

@@ -17,6 +17,7 @@ _ROW_STEP = np.array([0, 0, 1, -1, 1, -1, 1, -1])
 _LENGTH = np.repeat([STRAIGHT, DIAGONAL], 4)
 _LOWEST_BIT = np.array([max((bits & -bits).bit_length() - 1, 0) for bits in range(256)], np.uint8)
 _UNSEEN = np.iinfo(np.int32).max
+_GOAL, _WAITING = 1, 2
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,7 @@ class Lattice:
 
     def search(self, start: tuple[int, int], goals: list[tuple[int, int]]) -> Ints:
         """(n, 2) columns and rows of a cheapest path to the nearest goal; empty if there is none."""
-        rows, columns = self.exits.shape
-        if not all(0 <= column < columns and 0 <= row < rows for column, row in (start, *goals)):
-            raise IndexError("the start or a goal is outside the lattice")
-        return _search(self.exits, self.weights, self.heaviest, self.diagonal, *start, np.array(goals))
+        return _search(self.exits, self.weights, self.heaviest, self.diagonal, np.array([start, *goals]))
 
 
 def _straight_exits(free: Mask, east_wall: Mask | bool, south_wall: Mask | bool) -> NDArray[np.uint8]:
@@ -72,56 +70,65 @@ def _estimate(column: int, row: int, box: tuple[int, int, int, int], diagonal: b
 
 
 @kernel
-def _search(
-    exits: Ints, weights: Ints, heaviest: int, diagonal: bool, start_column: int, start_row: int, goals: Ints
-) -> Ints:
-    """The open list is a ring of stacks, one for each estimated total, so no heap is needed.
+def _search(exits: Ints, weights: Ints, heaviest: int, diagonal: bool, ends: Ints) -> Ints:
+    """From the first of `ends` to the nearest of the rest.
 
-    One step raises the estimated total by less than the ring's length. Each stack is a doubly
-    linked list through the cells, which lets a cell move to a better stack in constant time.
+    The open list is a ring of stacks, one for each estimated total, so no heap is needed. Each stack is a doubly
+    linked list through the cells, which lets a cell move to a better stack in constant time. A corridor is walked
+    at once, and only the cell at its end waits in a stack. One walk raises the total by less than the ring's length.
     """
     index = np.uint32  # Unsigned indices spare every array access a check for negative ones.
     rows, columns = exits.shape
     count = rows * columns
-    ways, weight = exits.ravel(), weights.ravel()
-    ring = 16
-    while ring <= DIAGONAL * (heaviest + 1):
+    ways, weight, offsets = exits.ravel(), weights.ravel(), _ROW_STEP * columns + _COLUMN_STEP
+    ring = 256
+    while ring <= 2 * DIAGONAL * (heaviest + 1):
         ring *= 2
+    longest_walk = (ring - DIAGONAL * (heaviest + 1)) // 2
     cost = np.full(count, _UNSEEN, np.int32)
-    arrival = np.empty(count, np.uint8)
+    arrival, marks = np.empty(count, np.uint8), np.zeros(count, np.uint8)
     below, above = np.empty(count + ring, index), np.empty(count + ring, index)  # The stacks' heads come last.
     for head in range(count, count + ring):
         below[head] = above[head] = head
-    is_goal = np.zeros(count, np.bool_)
     box = (columns, 0, rows, 0)
-    for i in range(len(goals)):
-        column, row = goals[i, 0], goals[i, 1]
-        is_goal[row * columns + column] = True
-        box = (min(box[0], column), max(box[1], column), min(box[2], row), max(box[3], row))
+    for i in range(len(ends)):
+        column, row = ends[i, 0], ends[i, 1]
+        if not (0 <= column < columns and 0 <= row < rows):
+            raise IndexError("the start or a goal is outside the lattice")
+        if i:
+            marks[row * columns + column] = _GOAL
+            box = (min(box[0], column), max(box[1], column), min(box[2], row), max(box[3], row))
 
-    start = cell = index(start_row * columns + start_column)
+    start = cell = index(ends[0, 1] * columns + ends[0, 0])
     cost[start], open_ways = 0, np.int64(ways[start])
-    total, waiting = _estimate(start_column, start_row, box, diagonal), 0
-    while not is_goal[cell]:
-        row = int((cell + 0.5) * (1 / columns))
-        column, so_far = cell - row * columns, cost[cell]
+    total, waiting = _estimate(ends[0, 0], ends[0, 1], box, diagonal), 0
+    while not marks[cell] & _GOAL:
+        so_far = cost[cell]
         while open_ways:
-            k = _LOWEST_BIT[index(open_ways)]
+            k, near, reached = _LOWEST_BIT[index(open_ways)], cell, np.int64(so_far)
             open_ways &= open_ways - 1
-            near = index(cell + _ROW_STEP[k] * columns + _COLUMN_STEP[k])
-            reached = so_far + _LENGTH[k] * weight[near]
-            if reached >= cost[near]:
-                continue
-            if cost[near] == _UNSEEN:
-                waiting += 1
-            else:
-                below[above[near]], above[below[near]] = below[near], above[near]
-            cost[near], arrival[near] = reached, k
-            estimate = reached + _estimate(column + _COLUMN_STEP[k], row + _ROW_STEP[k], box, diagonal)
-            stack = index(count + (estimate & ring - 1))
-            top = below[stack]
-            below[near], above[near] = top, stack
-            below[stack] = above[top] = near
+            while True:
+                near = index(near + offsets[k])
+                reached += _LENGTH[k] * weight[near]
+                if reached >= cost[near]:
+                    break
+                cost[near], arrival[near] = reached, k
+                onward = ways[near] & ~(1 << (k ^ 1))
+                if marks[near] or onward & onward - 1 or reached - so_far >= longest_walk:
+                    if marks[near] & _WAITING:
+                        below[above[near]], above[below[near]] = below[near], above[near]
+                    else:
+                        marks[near], waiting = marks[near] | _WAITING, waiting + 1
+                    row = int((near + 0.5) * (1 / columns))
+                    estimate = reached + _estimate(near - row * columns, row, box, diagonal)
+                    stack = index(count + (estimate & ring - 1))
+                    top = below[stack]
+                    below[near], above[near] = top, stack
+                    below[stack] = above[top] = near
+                    break
+                if not onward:
+                    break
+                k = _LOWEST_BIT[index(onward)]
         if waiting == 0:
             return np.empty((0, 2), np.int64)
         while below[index(count + (total & ring - 1))] >= count:
@@ -129,13 +136,13 @@ def _search(
         stack = index(count + (total & ring - 1))
         cell = below[stack]
         below[stack], above[below[cell]] = below[cell], stack
-        waiting -= 1
+        marks[cell], waiting = marks[cell] & _GOAL, waiting - 1
         open_ways = ways[cell] & ~(1 << (arrival[cell] ^ 1))
 
     length = 1
     below[0] = cell  # The lists are spent, so their room holds the way back.
     while cell != start:
-        cell = below[length] = index(cell - _ROW_STEP[arrival[cell]] * columns - _COLUMN_STEP[arrival[cell]])
+        cell = below[length] = index(cell - offsets[arrival[cell]])
         length += 1
     path = np.empty((length, 2), np.int64)
     for i in range(length):

@@ -1,7 +1,9 @@
 """Routes on free-form boards: clear of walls and holes, and along the printed line if there is one."""
 
+import functools
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import cv2
@@ -16,6 +18,8 @@ from maze_plate_ros.planning.route import Failure, PlanningError, Route, check_o
 
 FINEST_STEP_M = 0.0005
 MAX_RASTER_SIDE = 2000
+QUICK_PIXELS = 300_000
+"""A raster of this size is searched within a camera frame."""
 HOLE_MARGIN_M = 0.001
 """The ball's centre never plans nearer than this to the edge of a hole."""
 WALL_COMFORT_M, HOLE_COMFORT_M = 0.003, 0.010
@@ -29,23 +33,37 @@ SAME_GOAL_M = 0.005
 Pixel = tuple[int, int]
 
 
+class _TooNarrowError(PlanningError):
+    """A finer raster might find room."""
+
+
 class FreePlanner:
+    """A large board is planned on a coarser raster, and on the finest only where that one finds no way."""
+
     def __init__(self, board: Board, ball_radius_m: float) -> None:
-        self._board, self._radius = board, ball_radius_m
-        self._step = max(FINEST_STEP_M, max(board.size) / MAX_RASTER_SIDE)
+        finest = max(FINEST_STEP_M, max(board.size) / MAX_RASTER_SIDE)
+        self._steps = sorted({finest, max(finest, math.sqrt(math.prod(board.size) / QUICK_PIXELS))}, reverse=True)
+        self._raster = functools.cache(functools.partial(_Raster, board, ball_radius_m))
+        self._raster(self._steps[0])
+
+    def plan(self, start: Point, goals: Sequence[Point]) -> Route:
+        for step_m in self._steps[:-1]:
+            with suppress(_TooNarrowError):
+                return self._raster(step_m).plan(start, goals)
+        return self._raster(self._steps[-1]).plan(start, goals)
+
+
+class _Raster:
+    def __init__(self, board: Board, ball_radius_m: float, step_m: float) -> None:
+        self._board, self._radius, self._step = board, ball_radius_m, step_m
+        self._legs: dict[tuple[Pixel, Pixel], Ints] = {}
         columns, rows = (int(side / self._step) + 1 for side in board.size)
         self._walls, self._holes = board.wall_capsules(), board.hole_capsules()
         to_wall = clearance_raster(self._walls, rows, columns, self._step, ball_radius_m + WALL_COMFORT_M)
-        to_wall -= ball_radius_m
         to_hole = clearance_raster(self._holes, rows, columns, self._step, HOLE_COMFORT_M)
-        self._free = (to_wall > 0) & (to_hole > HOLE_MARGIN_M)
-        self._weights = (
-            OPEN_WEIGHT
-            + WALL_WEIGHT * np.clip(1 - to_wall / WALL_COMFORT_M, 0, 1) ** 2
-            + HOLE_WEIGHT * np.clip(1 - to_hole / HOLE_COMFORT_M, 0, 1) ** 2
-        ).astype(np.float32)
-        self._weights[~self._free] = np.inf
-        self._lattice = Lattice.of_weights(self._free, np.where(self._free, self._weights + 0.5, 1).astype(np.uint8))
+        self._weights, whole_weights = _weigh(to_wall - np.float32(ball_radius_m), to_hole)
+        self._free = np.isfinite(self._weights)
+        self._lattice = Lattice.of_weights(self._free, whole_weights)
         self._regions = cv2.connectedComponents(self._free.astype(np.uint8), connectivity=4)[1]
         self._anchors = [] if board.line is None else self._anchor(board.line)
 
@@ -55,13 +73,14 @@ class FreePlanner:
         ends = [self._place(goal, Failure.GOAL_BLOCKED) for goal in goals]
         region = self._regions[first[::-1]]
         if all(self._regions[end[::-1]] != region for end in ends):
-            raise PlanningError(Failure.NO_ROUTE, "walls or holes leave no gap that the ball can pass")
+            raise _TooNarrowError(Failure.NO_ROUTE, "walls or holes leave no gap that the ball can pass")
         stops = [first]
         follows_line = bool(self._anchors) and any(math.dist(goals[0], own) < SAME_GOAL_M for own in self._board.goals)
         if follows_line:
             stops += self._anchors_ahead(start, first)
-        legs = [self._leg(here, there)[:-1] for here, there in pairwise(stops)]
-        pixels = np.vstack([*legs, self._lattice.search(stops[-1], ends)])
+        legs = [self._legs[pair] if pair in self._legs else self._leg(*pair) for pair in pairwise(stops)]
+        self._legs.update(zip(pairwise(stops[1:]), legs[1:], strict=True))
+        pixels = np.vstack([*(leg[:-1] for leg in legs), self._lattice.search(stops[-1], ends)])
         return Route(self._smooth(pixels.astype(float)) * self._step, follows_line=follows_line)
 
     def _leg(self, here: Pixel, there: Pixel) -> Ints:
@@ -93,7 +112,7 @@ class FreePlanner:
         if clearance(x, y, self._walls) < -1e-9:
             raise PlanningError(failure, f"({x:.3f}, {y:.3f}) is in a wall")
         if not (pixel := self._best_near(point, self._radius + 2 * self._step, 1e-9)):
-            raise PlanningError(failure, f"the ball does not fit at ({x:.3f}, {y:.3f})")
+            raise _TooNarrowError(failure, f"the ball does not fit at ({x:.3f}, {y:.3f})")
         return pixel
 
     def _anchor(self, line: Floats) -> list[Pixel]:
@@ -122,6 +141,21 @@ def _simplify(points: Floats, tolerance: float) -> Floats:
     """The polyline's corners. It is split first, as OpenCV takes one whose ends meet for a ring and reorders it."""
     halves = np.array_split(points.astype(np.float32), 2)
     return np.vstack([cv2.approxPolyDP(half, tolerance, False)[:, 0] for half in halves], dtype=float)
+
+
+@kernel
+def _weigh(to_wall: Floats, to_hole: Floats) -> tuple[Floats, Ints]:
+    """What a step onto each pixel costs, infinite where the ball may not go; and the same in whole numbers."""
+    f32, weights, whole = np.float32, np.empty_like(to_wall), np.empty(to_wall.shape, np.uint8)
+    for row in range(to_wall.shape[0]):
+        for column in range(to_wall.shape[1]):
+            wall, hole = to_wall[row, column], to_hole[row, column]
+            near_wall = max(f32(1) - wall / f32(WALL_COMFORT_M), f32(0))
+            near_hole = max(f32(1) - hole / f32(HOLE_COMFORT_M), f32(0))
+            weight = f32(OPEN_WEIGHT) + f32(WALL_WEIGHT) * near_wall**2 + f32(HOLE_WEIGHT) * near_hole**2
+            free = wall > 0 and hole > f32(HOLE_MARGIN_M)
+            weights[row, column], whole[row, column] = (weight, weight + f32(0.5)) if free else (f32(np.inf), f32(1))
+    return weights, whole
 
 
 @kernel

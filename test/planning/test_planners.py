@@ -34,6 +34,26 @@ def test_grid_routes_take_the_fewest_moves_to_the_nearest_goal(seed):
     assert distance_to_segments(resample(route.points, 0.002), board.walls).min() > 0.0099
 
 
+@settings(max_examples=20)
+@given(seeds, st.sampled_from(["maze", "loops", "blocks"]))
+def test_long_corridors_hide_no_shorter_route(seed, kind):
+    grid, rng = generate(kind, seed, (20, 20)).grid, np.random.default_rng(seed)
+    start, *goals = [(c, r) for r, c in rng.permutation(np.argwhere(~grid.blocked))[: 2 + seed % 2].tolist()]
+    assert plan_board(Board.of_grid(kind, grid, start, goals), RADIUS).moves == fewest_moves(grid, start, goals)
+
+
+def test_a_ring_of_corridor_is_taken_the_short_way():
+    free = np.pad(np.zeros((200, 200), bool), 1, constant_values=True)
+    for goal, cells in (((200, 201), 402), ((201, 200), 402), ((201, 201), 403)):
+        assert len(Lattice.of_cells(free).search((0, 0), [goal])) == cells
+
+
+def test_a_large_board_keeps_a_gap_that_only_the_finest_raster_sees():
+    walls = [[0.5, 0, 0.5, 0.4932], [0.5, 0.5078, 0.5, 1]]
+    board = open_board(walls, size=(1.0, 1.0), start=(0.4, 0.5), goal=(0.6, 0.5))
+    assert plan_board(board, RADIUS).length_m == pytest.approx(0.2, abs=0.01)
+
+
 @given(seeds)
 def test_weighted_search_costs_what_dijkstra_finds(seed):
     rng = np.random.default_rng(seed)

@@ -1,5 +1,6 @@
 """Reading users' text and YAML files, with errors that name the file and the cause."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,12 +84,15 @@ def dump_yaml(content: dict[str, Any]) -> str:
 
 def parse_yaml(text: str, model: type[Model], source: str) -> Model:
     """Validate `text` as `model`. `source` names the text in errors."""
+    text = _as_typed(text)
     try:
         _check_size(text, source)
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{source}, line {line}: not valid YAML: {error.problem}.") from None
+        tabbed = re.match(r" *\t", "".join(text.split("\n")[line - 1 : line]))
+        problem = "it is indented with a tab, and other lines with spaces" if tabbed else error.problem
+        raise InputError(f"{source}, line {line}: not valid YAML: {problem}.") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(content, dict):
@@ -103,13 +107,23 @@ def validate(content: dict[str, Any], model: type[Model], source: str) -> Model:
         raise InputError(f"{source}: {_explain(error, model)}") from None
 
 
+def _as_typed(text: str) -> str:
+    """Undo what copying from a page does: no-break spaces, and the fence round a block. Tabs may indent throughout."""
+    text = re.sub(r"(?m)^```.*", "", text.replace("\N{NO-BREAK SPACE}", " "))
+    if re.search(r"(?m)^\t* +[^\s#]", text):
+        return text
+    return re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), text)
+
+
 class _Loader(yaml.CSafeLoader):
     """Ignores the letter case of keys, and refuses a repeated key instead of dropping its first value."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = {}
         for key_node, value_node in node.value:
-            key = str(key_node.value).strip().lower()
+            if not isinstance(key_node, yaml.ScalarNode):
+                raise yaml.MarkedYAMLError(problem="a name must be a word", problem_mark=key_node.start_mark)
+            key = key_node.value.strip().lower()
             if key in mapping:
                 raise yaml.MarkedYAMLError(problem=f"'{key}' is given twice", problem_mark=key_node.start_mark)
             mapping[key] = self.construct_object(value_node, deep=True)

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+FRAME_MS = 1000 / 60
+
 
 class Row(NamedTuple):
     case: str

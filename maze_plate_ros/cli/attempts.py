@@ -14,13 +14,11 @@ def attempts(
 ) -> None:
     """Sum up the runs on your rig, for each board."""
     from maze_plate_ros.evaluation.attempts import attempts_path, read_attempts
-    from maze_plate_ros.evaluation.scores import describe, summarise
+    from maze_plate_ros.evaluation.scores import describe, summarise_boards
     from maze_plate_ros.files import read_text
 
     path = log or attempts_path()
     if not (log or path.exists()):
         raise InputError("no run has been logged yet. `maze-plate hardware` logs each one.")
-    scores = read_attempts(read_text(path), path)
-    for board in dict.fromkeys(score.board for score in scores):
-        summary = summarise([score for score in scores if score.board == board])
+    for board, summary in summarise_boards(read_attempts(read_text(path), path)).items():
         print(json.dumps({"board": board, **summary}) if as_json else f"{board}: {describe(summary)}")

@@ -8,7 +8,7 @@ from maze_plate_ros.cli.common import Json
 from maze_plate_ros.errors import unknown_name
 
 NAMES = ("training", "tracking", "planning", "inference", "loop", "solve")
-ON_REQUEST = ("graph", "tabular", "dqn")
+ON_REQUEST = ("replanning", "services", "environments", "commands", "scaling", "graph", "tabular", "dqn")
 
 
 def bench(
@@ -27,4 +27,4 @@ def bench(
                 print(json.dumps({"name": name, **row._asdict(), "ratio": row.ratio}), flush=True)
             else:
                 figures = f"ours {row.ours:,.6g} {row.unit}, {row.against} {row.baseline:,.6g}"
-                print(f"{name:9} {row.case:10} ratio {row.ratio:6.2f}   {figures}", flush=True)
+                print(f"{name:12} {row.case:15} ratio {row.ratio:6.2f}   {figures}", flush=True)

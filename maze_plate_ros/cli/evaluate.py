@@ -103,7 +103,7 @@ def evaluate(
     """Score a strategy in PyBullet. The status is 1 if it solves no episode."""
     from maze_plate_ros.board.reading import parse_marks
     from maze_plate_ros.evaluation.runner import run_jobs, trace_path
-    from maze_plate_ros.evaluation.scores import describe, summarise
+    from maze_plate_ros.evaluation.scores import describe, summarise, summarise_boards
     from maze_plate_ros.evaluation.setup import Setup
     from maze_plate_ros.perception.images import check_video_name
     from maze_plate_ros.rig.rig_file import read_rig_file
@@ -123,9 +123,7 @@ def evaluate(
     setup = Setup(read_rig_file(rig), strategy, policy, planner, observe == Observe.CAMERA, scan)
     with progress_bar() as bar:
         scores = list(bar.track(run_jobs(jobs, setup, trace, video), len(jobs), description="episodes"))
-    labels = dict.fromkeys(job.label for job in jobs)
-    by_board = {label: summarise([score for score in scores if score.board == label]) for label in labels}
-    total = summarise(scores)
+    by_board, total = summarise_boards(scores), summarise(scores)
     if as_json:
         print(json.dumps(total | ({"boards": by_board} if len(by_board) > 1 else {})))
     else:

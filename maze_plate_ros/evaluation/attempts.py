@@ -32,9 +32,10 @@ def read_attempts(text: str, source: Path) -> list[Score]:
             entry = json.loads(line)
             if entry["format"] != ATTEMPTS_FORMAT:
                 raise ValueError
-            scores.append(
-                Score(str(entry["board"]), str(entry["outcome"]), float(entry["time_s"]), float(entry["speed_mps"]))
-            )
-        except (ValueError, KeyError, TypeError, RecursionError):
+            time_s, speed_mps = float(entry["time_s"]), float(entry["speed_mps"])
+            if not (0 <= time_s < 1e9 and 0 <= speed_mps < 1e9):
+                raise ValueError
+            scores.append(Score(str(entry["board"]), str(entry["outcome"]), time_s, speed_mps))
+        except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
             raise InputError(f"{source}, line {number}: not an attempt in format {ATTEMPTS_FORMAT}.") from None
     return scores

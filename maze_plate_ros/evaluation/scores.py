@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -42,6 +42,13 @@ def summarise(scores: Sequence[Score]) -> dict[str, Any]:
         "mean_command_change_deg": math.degrees(change / steps) if steps else None,
         "failures": dict(Counter(score.outcome for score in scores if score.outcome != Outcome.SOLVED.value)),
     }
+
+
+def summarise_boards(scores: Sequence[Score]) -> dict[str, dict[str, Any]]:
+    by_board = defaultdict(list)
+    for score in scores:
+        by_board[score.board].append(score)
+    return {board: summarise(own) for board, own in by_board.items()}
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.generators import KINDS, Purpose, generate
@@ -84,7 +84,14 @@ class Level(Settings):
     until: float = Field(gt=0, lt=1)
 
 
-class Training(Document):
+class _Chosen(Document):
+    @field_validator("task", "strategy", mode="before", check_fields=False)
+    @classmethod
+    def _in_any_case(cls, name: object) -> object:
+        return name.lower() if isinstance(name, str) else name
+
+
+class Training(_Chosen):
     task: str
     seed: int = Field(0, ge=0, lt=2**31)
     minutes: float = Field(2.0, gt=0, le=MAX_MINUTES)
@@ -262,7 +269,7 @@ class QuestTraining(Staged, Aided):
         return (level.draw(next(seeds), purpose) for level in levels for _ in range(level.count))
 
 
-class _Choice(Document):
+class _Choice(_Chosen):
     model_config = ConfigDict(extra="ignore")
 
     task: Literal["balance", "target", "maze", "quest"] = "maze"

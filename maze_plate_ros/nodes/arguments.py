@@ -1,7 +1,7 @@
 """The launch arguments. `ros2 launch` runs under the system's Python, so this uses the standard library alone."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from maze_plate_ros.errors import InputError, unknown_name
@@ -63,6 +63,12 @@ HARDWARE_ARGUMENTS = {name: argument for name, argument in SIM_ARGUMENTS.items()
     "image_topic": Argument("", "Take images from this topic of another camera driver, and start no camera node"),
 }
 ALL_ARGUMENTS = HARDWARE_ARGUMENTS | SIM_ARGUMENTS
+_FORMS = {
+    "seed": (r"\d{1,18}", "a whole number, 0 or more"),
+    "dashboard_port": (r"([1-9]\d{0,4})?", "a number from 1 to 65535"),
+    "namespace": (r"/?([A-Za-z_]\w{0,50}(/|$)){0,4}", "a ROS namespace of letters, digits and _, such as rig_1"),
+    "image_topic": (r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", "a ROS topic name"),
+}
 
 Value = str | int | bool
 
@@ -80,22 +86,21 @@ def parse_arguments(words: Sequence[str], table: Mapping[str, Argument] = SIM_AR
     return values
 
 
-def typed(arguments: Mapping[str, str], table: Mapping[str, Argument]) -> dict[str, Value]:
-    values: dict[str, Value] = dict(arguments)
-    for name, (_, _, choices) in table.items():
-        text = arguments[name].lower()
-        if choices and text not in choices:
-            raise unknown_name(f"{name} value", arguments[name], choices)
-        if choices:
-            values[name] = text == "true" if choices == BOOLEAN else text
-    if not re.fullmatch(r"[0-9]{1,18}", arguments["seed"]):
-        raise InputError(f"seed must be a whole number, 0 or more, not '{arguments['seed']}'.")
-    if not re.fullmatch(r"[0-9]{0,5}", port := arguments["dashboard_port"]) or not 0 < int(port or 1) < 2**16:
-        raise InputError(f"dashboard_port must be a number from 1 to 65535, not '{port}'.")
-    if not re.fullmatch(r"/?([A-Za-z_]\w{0,50}(/|$)){0,4}", arguments["namespace"], re.ASCII):
-        raise InputError(f"'{arguments['namespace']}' is no ROS namespace: use letters, digits and _, as in rig_1.")
-    if not re.fullmatch(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", arguments.get("image_topic", ""), re.ASCII):
-        raise InputError(f"'{arguments['image_topic']}' is no ROS topic name.")
+def value_of(name: str, given: object) -> Value:
+    """An argument's checked value. In a parameter file, YAML may have made a number, a list or a truth of its text."""
+    text = ",".join(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else str(given)
+    if choices := ALL_ARGUMENTS[name].choices:
+        if text.lower() not in choices:
+            raise unknown_name(f"{name} value", text, choices)
+        return text.lower() == "true" if choices == BOOLEAN else text.lower()
+    pattern, rule = _FORMS.get(name, (".*", ""))
+    if not re.fullmatch(pattern, text, re.ASCII | re.DOTALL) or (name == "dashboard_port" and int(text or 1) >= 2**16):
+        raise InputError(f"{name} must be {rule}, not '{text}'.")
+    return int(text) if name == "seed" else text
+
+
+def typed(arguments: Mapping[str, str]) -> dict[str, Value]:
+    values = {name: value_of(name, text) for name, text in arguments.items()}
     if values.get("part", WHOLE) != WHOLE and values["network"] != "lan":
         raise InputError(f"part:={values['part']} is for a graph on two hosts. Add network:=lan on both.")
-    return values | {"seed": int(arguments["seed"])}
+    return values

@@ -18,7 +18,7 @@ from std_msgs.msg import String
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import parse_board_file
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.nodes.arguments import ALL_ARGUMENTS, BOARD_ARGUMENTS, WHOLE
+from maze_plate_ros.nodes.arguments import ALL_ARGUMENTS, BOARD_ARGUMENTS, WHOLE, Value, value_of
 from maze_plate_ros.nodes.boards import mounted_board
 from maze_plate_ros.nodes.network import sweep_shared_memory
 from maze_plate_ros.recording.contents import seconds
@@ -41,7 +41,10 @@ OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.E
 def ros_context(arguments: list[str] | None = None) -> Iterator[SingleThreadedExecutor]:
     """rclpy, leaving signals to the caller. Nodes added to the executor are destroyed at the end."""
     sweep_shared_memory()
-    rclpy.init(args=arguments or [], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        rclpy.init(args=arguments or [], signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:  # It names the argument or the parameter file, and then its own source.
+        raise InputError(f"{str(error).partition(', at /')[0]}.") from None
     executor = SingleThreadedExecutor()
     try:
         yield executor
@@ -65,12 +68,12 @@ class PlateNode(Node):
         self.create_timer(1.0, self._publish_status)
         self.rig_file = read_rig_file(self.argument("rig"))
 
-    def argument(self, name: str, default: Any = None, read_only: bool = True) -> Any:
+    def argument(self, name: str, default: Value | None = None, read_only: bool = True) -> Any:
         """Declare the parameter that a launch argument sets, and return its value."""
-        descriptor = ParameterDescriptor(description=ALL_ARGUMENTS[name].help, read_only=read_only)
-        return self.declare_parameter(
-            name, ALL_ARGUMENTS[name].default if default is None else default, descriptor
-        ).value
+        usual, help_text, _ = ALL_ARGUMENTS[name]
+        about = ParameterDescriptor(description=help_text, read_only=read_only, dynamic_typing=True)
+        parameter = self.declare_parameter(name, value_of(name, usual) if default is None else default, about)
+        return value_of(name, parameter.value)
 
     def on_hardware(self) -> bool:
         about = ParameterDescriptor(description="The rig is a physical one", read_only=True)
@@ -82,7 +85,7 @@ class PlateNode(Node):
 
     def arguments(self, *names: str) -> dict[str, Any]:
         """Those that choose the board, and `names`."""
-        return {name: self.argument(name, 0 if name == "seed" else None) for name in (*BOARD_ARGUMENTS, *names)}
+        return {name: self.argument(name) for name in (*BOARD_ARGUMENTS, *names)}
 
     def mounted_rig(self) -> Rig:
         """The rig, sized for the board that this node's parameters name."""

@@ -14,10 +14,8 @@ from maze_plate_ros.errors import InputError
 from maze_plate_ros.nodes.arguments import (
     BOARD_ARGUMENTS,
     CONTROL_PART,
-    HARDWARE_ARGUMENTS,
     QUEST_ARGUMENTS,
     RIG_PART,
-    SIM_ARGUMENTS,
     WHOLE,
     Value,
     typed,
@@ -61,14 +59,14 @@ def installed_executable(package: str, executable: str) -> Path | None:
 
 def sim_graph(arguments: Mapping[str, str], python: str) -> Graph:
     """Check the arguments, with `python` for those that need the pip packages, and describe the graph."""
-    values = _preflight(typed(arguments, SIM_ARGUMENTS) | {"hardware": False, "part": WHOLE}, python)
+    values = _preflight(typed(arguments) | {"hardware": False, "part": WHOLE}, python)
     sim = _ours(values, "sim", *BOARD_ARGUMENTS, "scene")
     return _graph(values, [sim, *_control({**values, "goal": values["perceived_goal"]})])
 
 
 def hardware_graph(arguments: Mapping[str, str], python: str) -> Graph:
     """The same graph, with a camera and the serial driver in place of the simulator."""
-    values = _preflight(typed(arguments, HARDWARE_ARGUMENTS) | {"hardware": True}, python)
+    values = _preflight(typed(arguments) | {"hardware": True}, python)
     rig, remappings = [_ours(values, "driver", "port", *_SIZED)], dict[str, str]()
     if topic := arguments["image_topic"]:
         info = str(PurePosixPath(topic).with_name("camera_info"))

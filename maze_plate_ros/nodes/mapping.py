@@ -30,7 +30,7 @@ class BoardKeeper:
         board, from_camera = mounted_board(values, node.rig_file), values["board"] == CAMERA_BOARD
         self._node, self.size, rig = node, board.size, Rig(node.rig_file, board.size)
         rig.check_drivable(board.name)
-        self._checking = (node.argument("check_board", True) or from_camera) and values["task"] not in HOLDING_TASKS
+        self._checking = (node.argument("check_board") or from_camera) and values["task"] not in HOLDING_TASKS
         self._mapper = Mapper(rig, None, values["goal"]) if from_camera else Mapper(rig, board)
         self._boards = node.create_publisher(String, "board/description", LATCHED)
         self._objections = node.create_publisher(String, "board/objection", LATCHED)

@@ -25,11 +25,9 @@ MAX_CATCH_UP_S = 0.1
 class SimNode(PlateNode):
     def __init__(self) -> None:
         super().__init__("sim")
-        board = simulated_board(self.arguments("scene"))
-        self._rng, self._period_s = (
-            np.random.default_rng(self.get_parameter("seed").value),
-            1 / self.rig_file.camera.frame_hz,
-        )
+        values = self.arguments("scene")
+        board, self._rng = simulated_board(values), np.random.default_rng(values["seed"])
+        self._period_s = 1 / self.rig_file.camera.frame_hz
         self._truth, self._late_frames = messages.blank_odometry(), 0
         self._build(board)
         self._placed = self.create_publisher(String, "sim/placed_board", 1)

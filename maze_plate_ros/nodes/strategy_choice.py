@@ -45,11 +45,9 @@ class StrategyChoice:
         node.add_on_set_parameters_callback(self._on_set)
 
     def _on_set(self, parameters: list[Parameter]) -> SetParametersResult:
-        changes = {parameter.name: parameter.value for parameter in parameters if parameter.name in Choice._fields}
+        changes = {one.name: str(one.value) for one in parameters if one.name in Choice._fields}
         wanted = self.current._replace(**changes)
         try:
-            if not all(isinstance(value, str) for value in wanted):
-                raise InputError(f"{', '.join(Choice._fields)} are text.")
             if wanted != self.current:
                 self._switch(wanted)
         except InputError as error:

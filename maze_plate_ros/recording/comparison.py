@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from maze_plate_ros.recording.record import Record, Run
-from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, STAMP_SLACK_S, Frame
+from maze_plate_ros.recording.record import Record
+from maze_plate_ros.recording.replay import BALL_TOLERANCE_M, Frame
 
 TILT_TOLERANCE_DEG = 0.1
 JOIN_S = 0.25
@@ -18,16 +18,17 @@ def compare(frames: Sequence[Frame], record: Record) -> dict[str, Any]:
     gaps = [math.dist(f.ball.position, f.recorded_ball.position) for f in frames if f.ball and f.recorded_ball]
     turns = [tilt_gap_deg(frame) for frame in frames if frame.tilt]
     stretches: list[dict[str, Any]] = []
-    runs = record.runs
+    latest: dict[str, dict[str, Any]] = {}
     for frame in frames:
         for kind, size in _differences(frame):
             time = round(frame.time - frames[0].time, 3)
-            last = next((stretch for stretch in reversed(stretches) if stretch["kind"] == kind), None)
+            last = latest.get(kind)
             if not last or time - last["to_s"] > JOIN_S:
                 seen = frame.recorded_ball or frame.ball
                 place = seen and [round(part, 4) for part in seen.position]
-                last = {"kind": kind, "from_s": time, "at_m": place, "frames": 0, "most": 0.0}
-                stretches.append(last := last | _in_run(frame.time, runs))
+                last = latest[kind] = {"kind": kind, "from_s": time, "at_m": place, "frames": 0, "most": 0.0}
+                last |= _in_run(frame.time, record)
+                stretches.append(last)
             last.update(to_s=time, frames=last["frames"] + 1, most=max(last["most"], round(size, 5)))
     return {
         "frames": len(frames),
@@ -41,12 +42,11 @@ def compare(frames: Sequence[Frame], record: Record) -> dict[str, Any]:
     }
 
 
-def _in_run(time: float, runs: Sequence[Run]) -> dict[str, Any]:
+def _in_run(time: float, record: Record) -> dict[str, Any]:
     """As the report numbers and times them."""
-    for number, run in enumerate(runs, 1):
-        if run.began <= time <= run.ended + STAMP_SLACK_S:
-            return {"run": number, "run_s": round(time - run.began, 3)}
-    return {"run": None, "run_s": None}
+    if (index := record.run_at(time)) is None:
+        return {"run": None, "run_s": None}
+    return {"run": index + 1, "run_s": round(time - record.runs[index].began, 3)}
 
 
 def tilt_gap_deg(frame: Frame) -> float:

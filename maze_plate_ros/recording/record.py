@@ -1,7 +1,8 @@
 """All that a bag says, but for its images, as plain values."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +18,8 @@ from maze_plate_ros.recording.contents import ball_of, points_of, seconds, tilt_
 from maze_plate_ros.recording.reader import Bag, Entry
 from maze_plate_ros.rig.rig_file import RigFile
 from maze_plate_ros.tasks.game import Scene
+
+STAMP_SLACK_S = 1e-4
 
 Value = TypeVar("Value")
 
@@ -107,7 +110,21 @@ class Record:
                     self.complaints.append(Complaint(time, status.name.rpartition("/")[2], status.message))
                 said[status.name] = status.message
 
-    @property
+    def stamps_in(self, run: Run) -> list[float]:
+        """Of the ball's states."""
+        stamps = self._stamps
+        return stamps[bisect_left(stamps, run.began) : bisect_right(stamps, run.ended + STAMP_SLACK_S)]
+
+    def run_at(self, time: float) -> int | None:
+        """The index of the run that holds this stamp."""
+        index = bisect_right(self.runs, time, key=lambda run: run.began) - 1
+        return index if index >= 0 and time <= self.runs[index].ended + STAMP_SLACK_S else None
+
+    @cached_property
+    def _stamps(self) -> list[float]:
+        return sorted(self.states)
+
+    @cached_property
     def runs(self) -> list[Run]:
         """A bag without the controller's word on them counts as one run, from the first tilt to the last."""
         last = max(self.states, default=0.0)
@@ -122,4 +139,5 @@ class Record:
         if not self.statuses.values and (tilted := [at for at, command in self.commands.items() if any(command.tilt)]):
             status = RunStatus(phase="unknown", reason="the bag does not say how it ended", strategy="hierarchical")
             runs = [Run(status, min(tilted) - 1e-3, max(tilted))]
-        return [run for run in runs if run.ended >= min(self.states, default=np.inf)]
+        first = min(self.states, default=np.inf)
+        return sorted((run for run in runs if run.ended >= first), key=lambda run: run.began)

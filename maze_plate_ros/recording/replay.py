@@ -16,7 +16,7 @@ from maze_plate_ros.errors import InputError
 from maze_plate_ros.perception.tracker import Tracker
 from maze_plate_ros.recording.contents import lens_of, pixels_of, seconds
 from maze_plate_ros.recording.reader import Bag
-from maze_plate_ros.recording.record import Record, Run
+from maze_plate_ros.recording.record import STAMP_SLACK_S, Record, Run
 from maze_plate_ros.recording.topics import IMAGE, RAW_IMAGE
 from maze_plate_ros.rig.camera_info import calibrated_lens
 from maze_plate_ros.rig.lens import Lens
@@ -24,7 +24,6 @@ from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import RigFile
 from maze_plate_ros.tasks.choice import board_for_task
 
-STAMP_SLACK_S = 1e-4
 STATUS_S = 0.05
 """`run/status` tells of a hand on the stick up to this late."""
 BALL_TOLERANCE_M = 0.0005
@@ -107,7 +106,7 @@ class _Hands:
     """The pilot, started and stopped as the recorded one was."""
 
     def __init__(self, record: Record, changes: Changes) -> None:
-        self._record, self._changes, self._runs = record, changes, record.runs
+        self._record, self._changes = record, changes
         self._pilot: Pilot | None = None
         self._board: Board | None = None
         self._run: Run | None = None
@@ -116,8 +115,8 @@ class _Hands:
     def answer(self, ball: BallState) -> Tilt | None:
         """None outside a run, while a person steers, and for a state that the recorded controller never got."""
         record, time = self._record, ball.time
-        run = next((run for run in self._runs if run.began < time <= run.ended + STAMP_SLACK_S), None)
-        if not (run and record.plans.values and time in record.commands):
+        run = None if (index := record.run_at(time)) is None else record.runs[index]
+        if not (run and run.began < time and record.plans.values and time in record.commands):
             return None
         heard = record.commands[time].received
         pilot, route = self._pilot_for(run, record.boards.at(heard)), record.plans.at(heard)

@@ -23,16 +23,11 @@ SCENE_S = 0.1
 
 
 def traces_of(record: Record, run: Run) -> Traces:
-    ball = [
-        (time - run.began, *state.position, math.hypot(*state.velocity))
-        for time, state in sorted(record.states.items())
-        if run.began <= time <= run.ended + 1e-4
-    ]
-    commands = [
-        (time - run.began, *np.degrees(command.tilt), 1000 * (command.received - time))
-        for time, command in sorted(record.commands.items())
-        if run.began <= time <= run.ended + 1e-4 and time in record.states
-    ]
+    ball, commands = [], []
+    for time in record.stamps_in(run):
+        ball.append((time - run.began, *record.states[time].position, math.hypot(*record.states[time].velocity)))
+        if command := record.commands.get(time):
+            commands.append((time - run.began, *np.degrees(command.tilt), 1000 * (command.received - time)))
     return Traces(np.reshape(ball, (-1, 4)), np.reshape(commands, (-1, 4)))
 
 

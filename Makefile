@@ -14,7 +14,7 @@ endif
 PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest
 
 # To build, upload and emulate the firmware, and to test the dashboard.
-DEBIAN_PACKAGES := arduino-builder arduino-core-avr avrdude chromium gcc libc6-dev libsimavr-dev
+DEBIAN_PACKAGES := arduino-builder arduino-core-avr avrdude chromium g++ libc6-dev libsimavr-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: demo setup debian-packages lint test test-real-time test-rest acceptance
@@ -53,7 +53,7 @@ test-rest:
 acceptance: setup
 	$(PYTEST) -m acceptance -v -s
 	$(BIN)/maze-plate bench
-	$(BIN)/maze-plate bench graph
+	$(BIN)/maze-plate bench replanning services environments commands scaling graph tabular dqn
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV_FLAGS) .venv

@@ -78,6 +78,7 @@ setup(
         "train": TRAIN,
         "print": ["manifold3d>=4,<5"],
         "bench": [*TRAIN, "psutil>=5.9.8", "pyastar2d>=1.1.4", "scikit-image>=0.24", "tcod>=19"],
+        "test": ["pytest>=7.4"],  # By this name colcon knows to use pytest.
         "dev": [
             "hypothesis>=6.100",
             "import-linter>=2.5",

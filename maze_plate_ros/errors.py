@@ -1,6 +1,7 @@
 """The one error type that users see as a message rather than a traceback."""
 
 import difflib
+import os
 import sys
 from collections.abc import Iterable
 
@@ -29,10 +30,12 @@ def missing_package(error: ModuleNotFoundError) -> InputError:
     """What to install, in place of an import's traceback."""
     name = (error.name or "").partition(".")[0]
     extra = next((extra for extra, modules in _EXTRAS.items() if name in modules), None)
+    numpy = " 'numpy<2'" if "ROS_DISTRO" in os.environ else ""  # Jazzy's messages are built for NumPy 1.
+    command = f"`pip install 'maze_plate_ros[{extra}]'{numpy}`"
     if extra == "ros":
-        advice = "Source ROS 2 Jazzy's setup.bash or, with no ROS install, run `pip install '.[ros]'` in the checkout."
+        advice = f"Source ROS 2 Jazzy's setup.bash or, with no ROS install, run {command} in its environment."
     elif extra:
-        advice = f"Run `pip install '.[{extra}]'` in the checkout."
+        advice = f"Run {command} in its environment."
     else:
         advice = "Activate the virtual environment into which you installed maze_plate_ros; see docs/install.md."
     return InputError(f"{sys.executable} has no module '{name}'. {advice}")

@@ -15,6 +15,7 @@ from maze_plate_ros.paths import CONFIG, user_config
 MAX_FILE_BYTES = 16 * 2**20
 MAX_YAML_DEPTH = 8
 MAX_YAML_VALUES = 1_000_000
+MAX_DIGITS = 200
 
 
 class Settings(BaseModel):
@@ -40,6 +41,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r} is no name for a file.") from None
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{path}: the file is too large; the limit is {MAX_FILE_BYTES >> 20} MiB.")
     if not text.strip():
@@ -93,8 +96,12 @@ def parse_yaml(text: str, model: type[Model], source: str) -> Model:
         tabbed = re.match(r" *\t", "".join(text.split("\n")[line - 1 : line]))
         problem = "it is indented with a tab, and other lines with spaces" if tabbed else error.problem
         raise InputError(f"{source}, line {line}: not valid YAML: {problem}.") from None
+    except InputError:
+        raise
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}.") from None
+    except (TypeError, LookupError, AttributeError):
+        raise InputError(f"{source}: not valid YAML: a value does not fit the !! tag before it.") from None
     if not isinstance(content, dict):
         raise InputError(f"{source}: expected lines of the form 'name: value'.")
     return validate(content, model, source)
@@ -128,6 +135,15 @@ class _Loader(yaml.CSafeLoader):
                 raise yaml.MarkedYAMLError(problem=f"'{key}' is given twice", problem_mark=key_node.start_mark)
             mapping[key] = self.construct_object(value_node, deep=True)
         return mapping
+
+    def construct_short_int(self, node: yaml.ScalarNode) -> int:
+        """Python refuses to print a huge one, even in an error."""
+        if len(node.value) > MAX_DIGITS:
+            raise yaml.MarkedYAMLError(problem="the number is too long", problem_mark=node.start_mark)
+        return int(self.construct_yaml_int(node))
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_short_int)
 
 
 def _check_size(text: str, source: str) -> None:

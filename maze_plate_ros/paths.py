@@ -9,7 +9,6 @@ URDF = DATA / "urdf" / "maze_plate.urdf.xacro"
 FIRMWARE = DATA / "firmware"
 RECOGNISER = DATA / "recogniser" / "ball.onnx"
 POLICIES = DATA / "policies"
-MAZE_POLICY = POLICIES / "maze.onnx"
 
 
 def user_config() -> Path:

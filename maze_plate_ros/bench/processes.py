@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-PROGRAM = [sys.executable, "-c", "from maze_plate_ros.cli.main import main; main()"]
+PROGRAM = [sys.executable, "-m", "maze_plate_ros"]
 
 
 class Cost(NamedTuple):
@@ -34,7 +34,7 @@ def record_bag(bag: Path, seconds: float) -> None:
     words = ["sim", "task:=balance", f"record:={bag}", f"namespace:=bench_{os.getpid()}", "rviz:=false"]
     with subprocess.Popen([*PROGRAM, *words], stderr=subprocess.PIPE, text=True) as graph:
         assert graph.stderr
-        if not any("holding" in line or "balancing" in line for line in graph.stderr):
+        if not any("balancing" in line for line in graph.stderr):
             raise RuntimeError("the graph did not start")
         time.sleep(seconds)
         graph.send_signal(signal.SIGINT)

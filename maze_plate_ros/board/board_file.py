@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from maze_plate_ros.board.board import Board
-from maze_plate_ros.board.grid import Cell, Grid, check_grid_size
+from maze_plate_ros.board.grid import Grid, check_grid_size
 from maze_plate_ros.errors import InputError
 from maze_plate_ros.files import Document, Settings, dump_yaml, parse_yaml
 
@@ -16,14 +16,17 @@ MAX_WALLS = 120_000
 MAX_HOLES = 1_000
 MAX_LINE_POINTS = 10_000
 
-Positive = Annotated[float, Field(gt=0)]
+Positive = Annotated[float, Field(gt=0, lt=1e6)]
+Length = Annotated[float, Field(gt=-1e6, lt=1e6)]
+Index = Annotated[int, Field(gt=-(10**6), lt=10**6)]
+Place = tuple[Length, Length]
 
 
 class GridSection(Settings):
     cell: float = Field(ge=0.001, le=1)
     blocked: list[tuple[int, int, int]] = []
     """Runs of solid cells: column, row, length to the right."""
-    other_goals: list[Cell] = []
+    other_goals: list[tuple[Index, Index]] = []
 
 
 class BoardFile(Document):
@@ -32,8 +35,8 @@ class BoardFile(Document):
     wall_thickness: float = Field(0.002, gt=0, le=0.05)
     walls: list[tuple[float, float, float, float]] | None = Field(None, max_length=MAX_WALLS)
     holes: list[tuple[float, float, Positive]] | None = Field(None, max_length=MAX_HOLES)
-    start: tuple[float, float] | None = None
-    goal: tuple[float, float] | None = None
+    start: Place | None = None
+    goal: Place | None = None
     route: list[tuple[float, float]] | None = Field(None, max_length=MAX_LINE_POINTS)
     grid: GridSection | None = None
 

@@ -16,7 +16,7 @@ from maze_plate_ros.files import read_text
 
 NO_MARKS = Marks()
 SIDE_RANGE_M, MAX_ELONGATION = (0.02, 5.0), 20
-MAX_LINES = 8 * MAX_GRID_SIDE
+MAX_LINES, MAX_LINE_LENGTH = 8 * MAX_GRID_SIDE, 32 * MAX_GRID_SIDE
 _CODE = re.compile(r"^[^\n]{0,80}[=(:] {0,9}(?=[\[{]{1,2} {0,9}[01])|DTYPE ?= ?[\w.]+", re.MULTILINE)
 """What stands round a table that was copied from a program, as in `maze = np.array([[1, 0`."""
 
@@ -108,10 +108,10 @@ def _parse_cell(name: str, text: str | None) -> Cell | None:
 
 
 def _read_grid(text: str, name: str, marks: Marks) -> Board:
-    if text.count("\n") > MAX_LINES:
+    text = re.sub(r"[]}][ ,]*[\[{]", "\n", text.replace("\N{NO-BREAK SPACE}", " "), count=MAX_LINES + 1)
+    if text.count("\n") > MAX_LINES or max(map(len, text.split("\n"))) > MAX_LINE_LENGTH:
         raise InputError(f"the grid is too large: the limit is {MAX_GRID_SIDE} cells a side.")
-    text = _CODE.sub("", text.upper().replace("\N{NO-BREAK SPACE}", " "))
-    numbered = enumerate(re.sub(r"[]}][ ,]*[\[{]", "\n", text).splitlines(), 1)
+    numbered = enumerate(_CODE.sub("", text.upper()).splitlines(), 1)
     lines = [Line(number, line) for number, line in numbered if not line.startswith("```")]
     filled = [line for line in lines if line.text.strip()]
     return Board.of_grid(name, *(read_map(filled) if is_map(filled) else read_text_grid(lines, marks)))

@@ -68,7 +68,6 @@ class Station:
     def __init__(self, link: Link, capture: Capture, rig: Rig, lens: Lens) -> None:
         self.link, self._capture, self.lens = link, capture, lens
         self.pulses: Floats = np.array(link.settings.trim_us, float)
-        self._armed_by = 0
         self.use(rig)
 
     def use(self, rig: Rig) -> None:
@@ -100,7 +99,8 @@ class Station:
     def moving(self) -> Iterator[None]:
         """Armed for the length of the block, and level again after it, however it ends."""
         self.sight(self.frame())  # Loading the tracker's kernels takes longer than the firmware waits.
-        self.pulses, self._armed_by = np.array(self.link.settings.trim_us, float), self.link.arm()
+        self.pulses = np.array(self.link.settings.trim_us, float)
+        self.link.arm()
         try:
             yield
             self.glide(np.array(self.link.settings.trim_us, float))
@@ -115,7 +115,7 @@ class Station:
             self.link.send_pulses(*np.rint(pulses).astype(int).tolist())
             frame = self._capture.next_frame(0.1)
             for status in self.link.poll():
-                if not status.armed and status.sequence >= self._armed_by:
+                if self.link.shows_disarming(status):
                     causes = {Cause.STOP_BUTTON: "the stop button was pressed", Cause.SILENCE: "this computer stalled"}
                     raise CalibrationError(causes.get(status.cause, "the board reset; run `maze-plate doctor`") + ".")
             if frame and (seen := self.sight(frame)):

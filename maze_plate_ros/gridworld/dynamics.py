@@ -6,6 +6,7 @@ Cells are numbered in reading order. Actions 0 to 3 are left, up, right and down
 import numpy as np
 
 from maze_plate_ros.arrays import Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.gridworld.rules import MAX_MOVERS
 
@@ -39,14 +40,6 @@ GAME = np.dtype(
     + [(name, "i4") for name in ("number", "cell", "steps", "outcome")],
     align=True,
 )
-_MULTIPLIER, _INCREMENT, _SHIFT = np.uint64(6364136223846793005), np.uint64(1442695040888963407), np.uint64(32)
-
-
-@kernel
-def uniform(game: Record) -> float:
-    """From 0 to under 1. Each game has a congruential generator of its own, so threads do not disturb a seed."""
-    game.random = game.random * _MULTIPLIER + _INCREMENT
-    return float(np.int64(game.random >> _SHIFT)) * 2.0**-32
 
 
 @kernel

@@ -3,8 +3,9 @@
 import numpy as np
 
 from maze_plate_ros.arrays import Floats, Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
-from maze_plate_ros.gridworld.dynamics import ACTIONS, PLAYING, begin, below, has_terminated, step, uniform
+from maze_plate_ros.gridworld.dynamics import ACTIONS, PLAYING, begin, below, has_terminated, step
 from maze_plate_ros.gridworld.games import Games
 from maze_plate_ros.gridworld.world import World
 

@@ -38,7 +38,6 @@ class Driver:
         self.fault: str | None = None
         """Why the plate was last stopped, until it is armed again."""
         self.status: Status | None = None
-        self._armed_by = 0
         self._commanded = self._pinged = self._replied = self._retry_at = math.inf
         self._link: Link | None = None
         self._adopt(self._connect())
@@ -62,7 +61,7 @@ class Driver:
             self.armed, self.fault, self._commanded = True, None, now
             self._cap.reset(now)
             with self._dropping_on_failure(now):
-                self._armed_by = self._link.arm()
+                self._link.arm()
         return None if self.armed else self.fault
 
     def disarm(self, now: float, fault: str | None = None) -> None:
@@ -129,7 +128,7 @@ class Driver:
         self.status, self._replied = status, math.inf
         if rebooted:
             self.disarm(now, RESET)
-        elif self.armed and not status.armed and status.sequence >= self._armed_by:
+        elif self.armed and self._link and self._link.shows_disarming(status):
             self.disarm(now, _CAUSES.get(status.cause, RESET))
 
     @contextmanager

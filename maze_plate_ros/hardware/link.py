@@ -35,7 +35,7 @@ class Link:
         self._decoder = protocol.Decoder()
         self._statuses: deque[Status] = deque(maxlen=KEPT_STATUSES)
         self._identity: Frame | None = None
-        self._sequence = 0
+        self._sequence = self._armed_by = 0
         self._waiting_since: float | None = None
         try:
             # FTDI adapters otherwise hold replies for 16 ms. Other ports refuse the call.
@@ -57,7 +57,12 @@ class Link:
         return self._serial.fileno()
 
     def arm(self) -> int:
-        return self._send(Kind.ARM)
+        self._armed_by = self._send(Kind.ARM)
+        return self._armed_by
+
+    def shows_disarming(self, status: Status) -> bool:
+        """Whether the board has disarmed since the last `arm`, rather than not yet heard of it."""
+        return not status.armed and status.sequence >= self._armed_by
 
     def disarm(self) -> int:
         return self._send(Kind.DISARM)

@@ -10,7 +10,6 @@ from maze_plate_ros.errors import InputError
 VERSION = 1
 BAUD = 250_000
 SERVO_PINS = (9, 10)
-SILENCE_S = 0.2
 PULSE_BOUNDS_US = (500, 2500)
 SLEW_BOUNDS_US_S = (50, 50_000)
 

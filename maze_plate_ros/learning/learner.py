@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from stable_baselines3.common.logger import Logger
 
 from maze_plate_ros.arrays import Floats
-from maze_plate_ros.learning.settings import Ppo
+from maze_plate_ros.learning.sections import Ppo
 
 LEAST_RATE_SHARE = 0.02
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Ints, Point
 from maze_plate_ros.board.board import Board
@@ -144,7 +145,7 @@ def _simplify(points: Floats, tolerance: float) -> Floats:
 
 
 @kernel
-def _weigh(to_wall: Floats, to_hole: Floats) -> tuple[Floats, Ints]:
+def _weigh(to_wall: Floats, to_hole: Floats) -> tuple[Floats, NDArray[np.uint8]]:
     """What a step onto each pixel costs, infinite where the ball may not go; and the same in whole numbers."""
     f32, weights, whole = np.float32, np.empty_like(to_wall), np.empty(to_wall.shape, np.uint8)
     for row in range(to_wall.shape[0]):

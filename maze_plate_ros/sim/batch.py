@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Ints, Mask, Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.ball_model import place_ball
 from maze_plate_ros.control.observation import SIZE, observe
 from maze_plate_ros.planning.navigator import ROUTE_SPACING_M
 from maze_plate_ros.sim.board_pool import BoardPool
 from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, noise, sense
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import ATTEMPT, EVENTS, Ending, begin_attempt, measure_step
 
 PUSH_SHARE, PUSH_MPS = 0.3, 0.05

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Ints, Mask, Record
 from maze_plate_ros.board.board import Board
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.ball_model import place_ball
 from maze_plate_ros.control.grid_observation import SIZE, observe_grid
 from maze_plate_ros.planning.cell_map import cell_under
 from maze_plate_ros.sim.board_pool import pack_cell_maps, pack_surroundings
 from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, sense
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.searching import EVENTS, SEARCH, begin_search, measure_search
 
 PLATE = np.dtype([*PLATE_FIELDS, ("search", SEARCH)])

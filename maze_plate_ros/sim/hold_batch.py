@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Mask, Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.hold_observation import NO_CAPSULES, NO_TILES, SIZE, observe_hold
 from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, sense
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import Ending
 from maze_plate_ros.tasks.holding import BALANCE, EVENTS, HOLD, PLATE_M, begin_hold, measure_hold
 

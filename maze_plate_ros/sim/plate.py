@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Ints, Mask, Record
 from maze_plate_ros.board.surroundings import hole_gap
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control.ball_model import roll_ball
 from maze_plate_ros.control.estimator import FILTER, update_filter
@@ -19,7 +20,6 @@ from maze_plate_ros.control.memory import MEMORY, remember_action, reset_memory
 from maze_plate_ros.rig.rolling import BALL
 from maze_plate_ros.rig.servo import ACTUATOR, reset_actuator, send_command, step_actuator
 from maze_plate_ros.sim.rig_pool import RIGS
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import Ending
 
 PHYSICS_STEP_S = 0.0045

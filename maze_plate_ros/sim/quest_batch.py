@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maze_plate_ros.arrays import Floats, Ints, Mask, Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.control import observation
 from maze_plate_ros.control.ball_model import place_ball
@@ -23,7 +24,6 @@ from maze_plate_ros.control.quest_observation import (
 )
 from maze_plate_ros.sim.board_pool import pack_cell_maps, pack_surroundings
 from maze_plate_ros.sim.plate import PLATE_FIELDS, Plates, act, mount, sense
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import Ending
 from maze_plate_ros.tasks.quest import MAX_PURSUERS, QUEST, RULES, begin_quest, play_quest
 from maze_plate_ros.tasks.quest_board import QuestBoard

@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from maze_plate_ros.arrays import Ints, Record
+from maze_plate_ros.chance import uniform
 from maze_plate_ros.compiled import kernel
 from maze_plate_ros.planning.cell_map import cell_under, flood, in_sight, step_to_goal
-from maze_plate_ros.tasks.chance import uniform
 from maze_plate_ros.tasks.following import Ending
 
 QUEST_TASK = "quest"

@@ -1,9 +1,8 @@
 import onnx
 import pytest
 
-from maze_plate_ros.control.policy import Policy
+from maze_plate_ros.control.policy import FOLLOWING, Policy
 from maze_plate_ros.errors import InputError
-from maze_plate_ros.paths import MAZE_POLICY
 
 
 @pytest.mark.parametrize(
@@ -15,7 +14,7 @@ from maze_plate_ros.paths import MAZE_POLICY
     ],
 )
 def test_a_policy_of_another_version_is_refused(tmp_path, notes, message):
-    model = onnx.load(MAZE_POLICY)
+    model = onnx.load(FOLLOWING.shipped)
     onnx.helper.set_model_props(model, notes)
     onnx.save(model, tmp_path / "other.onnx")
     with pytest.raises(InputError, match=message):
@@ -23,7 +22,7 @@ def test_a_policy_of_another_version_is_refused(tmp_path, notes, message):
 
 
 def test_a_cut_off_or_missing_file_is_refused(tmp_path):
-    (tmp_path / "cut.onnx").write_bytes(MAZE_POLICY.read_bytes()[:5000])
+    (tmp_path / "cut.onnx").write_bytes(FOLLOWING.shipped.read_bytes()[:5000])
     with pytest.raises(InputError, match="not a readable ONNX"):
         Policy(tmp_path / "cut.onnx")
     with pytest.raises(InputError, match="no such policy"):

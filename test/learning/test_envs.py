@@ -7,9 +7,8 @@ from gymnasium.utils.env_checker import check_env
 
 import maze_plate_ros.learning  # noqa: F401
 from maze_plate_ros.control.holder import HOLDING
-from maze_plate_ros.control.policy import Policy
+from maze_plate_ros.control.policy import FOLLOWING, Policy
 from maze_plate_ros.learning.rewards import RouteRewards
-from maze_plate_ros.paths import MAZE_POLICY
 
 IDS = ["MazePlate/Maze-v0", "MazePlate/MazeBullet-v0"]
 
@@ -44,7 +43,7 @@ def test_a_shipped_holding_policy_succeeds_and_a_steady_tilt_drops_the_ball(task
 
 def test_the_classic_three_rewards_add_up_to_the_route_and_its_waypoints():
     ours_off = dict.fromkeys(RouteRewards.model_fields, 0)
-    policy, totals = Policy(MAZE_POLICY), {}
+    policy, totals = Policy(FOLLOWING.shipped), {}
     for term in ("progress", "time", "waypoint_velocity", "route_time", "waypoint"):
         environment, totals[term] = gymnasium.make(IDS[0], rewards=ours_off | {term: 1}), 0.0
         seen, info = environment.reset(seed=1)
@@ -58,7 +57,7 @@ def test_the_classic_three_rewards_add_up_to_the_route_and_its_waypoints():
 
 @pytest.mark.parametrize("name", IDS)
 def test_the_shipped_policy_earns_more_than_standing_still(name):
-    policy, returns = Policy(MAZE_POLICY), []
+    policy, returns = Policy(FOLLOWING.shipped), []
     with gymnasium.make(name) as environment:
         for act in (lambda seen: policy(seen[None])[0], lambda _: np.zeros(2, np.float32)):
             (seen, info), total = environment.reset(seed=1), 0.0

@@ -24,12 +24,12 @@ from maze_plate_ros.board.board_file import format_board_file, parse_board_file
 from maze_plate_ros.board.generators import generate
 from maze_plate_ros.board.reading import read_board
 from maze_plate_ros.board.writing import write_board
+from maze_plate_ros.control.policy import FOLLOWING
 from maze_plate_ros.nodes import messages
 from maze_plate_ros.nodes.arguments import parse_arguments
 from maze_plate_ros.nodes.base import ros_context
 from maze_plate_ros.nodes.graph import sim_graph
 from maze_plate_ros.nodes.launcher import running
-from maze_plate_ros.paths import MAZE_POLICY
 from maze_plate_ros.planning.route import plan_board
 
 DRAWING = "S..#.\n##.#G\n.....\n####.\n..#..\n"
@@ -138,9 +138,9 @@ def test_the_strategy_is_switched_between_runs_and_not_during_one(launch):
 
         client.until(lambda: client.status("controller") == "waiting for start")
         assert "Did you mean 'classical'" in choose(strategy="clasical").reason
-        assert "gains file" in choose(policy=str(MAZE_POLICY)).reason
+        assert "gains file" in choose(policy=str(FOLLOWING.shipped)).reason
         assert choose(strategy="hierarchical").successful
-        assert choose(policy=str(MAZE_POLICY)).successful  # Only the new strategy reads this file.
+        assert choose(policy=str(FOLLOWING.shipped)).successful  # Only the new strategy reads this file.
         client.goals.publish(pose(0.01, 0.05))
         client.until(lambda: np.allclose(messages.points_of(client.seen["plan"][-1])[-1], (0.01, 0.05)))
         client.until(lambda: client.call("start").success)
@@ -195,7 +195,7 @@ def test_exit_on_finish_gives_the_runs_result(tmp_path):
     assert "misses the ball" in maze_plate(*words, "ball_at:=320,10", status=2, cwd=tmp_path).stderr
     pit = "size: [0.1, 0.1]\nholes: [[0.015, 0.05, 0.014]]\nstart: [0.031, 0.05]\ngoal: [0.09, 0.05]\n"
     (tmp_path / "pit.yaml").write_text(pit)
-    policy = onnx.load(MAZE_POLICY)
+    policy = onnx.load(FOLLOWING.shipped)
     (upper_limit,) = (each for each in policy.graph.initializer if each.name == policy.graph.node[-1].input[2])
     upper_limit.raw_data = np.float32(-0.9).tobytes()
     (tmp_path / "backward.onnx").write_bytes(policy.SerializeToString())

@@ -58,4 +58,4 @@ def test_bad_input_gets_one_line_and_writes_nothing(tmp_path, words, message):
 
 
 def test_a_missing_manifold3d_names_its_extra():
-    assert "'.[print]'" in str(missing_package(ModuleNotFoundError(name="manifold3d")))
+    assert "'maze_plate_ros[print]'" in str(missing_package(ModuleNotFoundError(name="manifold3d")))

@@ -24,6 +24,8 @@ from maze_plate_ros.tasks.quest_board import Dungeons
 
 SEEDS, POINTS, TAUGHT_GAMES = 3, 5, 150
 CLONING_PASSES, GAIL_WEIGHT, CURIOSITY_WEIGHT = 10, 0.01, 0.003
+RUN_BYTES = 3 * 2**30
+"""The memory to allow for each run that is under way."""
 
 
 def cases(demonstrations: Path) -> dict[str, Training]:
@@ -54,7 +56,9 @@ def run(seconds: float, seed: int, demonstrations: Path | None, progress: Progre
         read_demonstrations(demonstrations, QUEST_TASK)
         files = cases(demonstrations)
         runs = [(case, seed + more) for more in range(SEEDS) for case in files]
-        pool = ProcessPoolExecutor(min(len(os.sched_getaffinity(0)), len(runs)), multiprocessing.get_context("spawn"))
+        room = max(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // RUN_BYTES, 1)
+        workers = min(len(os.sched_getaffinity(0)), len(runs), room)
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
         try:
             futures = [pool.submit(_one_run, case, files[case].with_options(None, own), seconds) for case, own in runs]
             progress(0, "training")

@@ -54,7 +54,7 @@ setup(
         (f"lib/{NAME}", glob("libexec/*")),
     ],
     install_requires=[
-        "aiohttp>=3.10,<4",
+        "aiohttp>=3.11,<4",
         "gymnasium>=1.0,<2",
         "matplotlib>=3.8,<4",
         "mcap>=1.6,<2",

@@ -175,4 +175,8 @@ def _explain(error: ValidationError, model: type[Settings]) -> str:
     value = fault["input"]
     shown = f" (got {value!r:.40})" if isinstance(value, str | int | float) else ""
     message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] in ("tuple_type", "list_type"):
+        message = "expected values in square brackets, as in [0.1, 0.2]"
+    elif fault["type"] == "too_long" and fault["ctx"]["field_type"] == "Tuple":
+        message = f"expected {fault['ctx']['max_length']} values, with a point and not a comma for decimals"
     return f"{where}{': ' if where else ''}{message}{shown}."

@@ -36,7 +36,7 @@ SIM_ARGUMENTS = {
     "strategy": Argument("hierarchical", "hierarchical, end_to_end, classical, heuristic or a plug-in"),
     "policy": Argument("", "An ONNX policy, or gains for classical, in place of the shipped one"),
     "planner": Argument("astar", "The route planner: astar, policy_iteration, q_learning, sarsa, dqn or a plug-in"),
-    "rig": Argument("reference", "reference, budget or a rig file"),
+    "rig": Argument("reference", "reference, budget, printed, brio, calibrated or a rig file"),
     "seed": Argument("0", "Seeds the generated board, the level error, the light and the noise"),
     "rviz": Argument("true", "Open rviz2, where it is installed and there is a display", BOOLEAN),
     "dashboard": Argument("false", "Serve the dashboard: true on this host, lan to the network", (*BOOLEAN, "lan")),
@@ -62,7 +62,10 @@ HARDWARE_ARGUMENTS = {name: argument for name, argument in SIM_ARGUMENTS.items()
     ),
     "image_topic": Argument("", "Take images from this topic of another camera driver, and start no camera node"),
 }
-ALL_ARGUMENTS = HARDWARE_ARGUMENTS | SIM_ARGUMENTS
+ALL_ARGUMENTS = (
+    HARDWARE_ARGUMENTS | SIM_ARGUMENTS | {"hardware": Argument("false", "The rig is a physical one", BOOLEAN)}
+)
+"""The nodes' parameters."""
 _FORMS = {
     "seed": (r"\d{1,18}", "a whole number, 0 or more"),
     "dashboard_port": (r"([1-9]\d{0,4})?", "a number from 1 to 65535"),
@@ -80,6 +83,8 @@ def parse_arguments(words: Sequence[str], table: Mapping[str, Argument] = SIM_AR
         name, separator, value = word.partition(":=")
         if not separator:
             raise InputError(f"'{word}' is not of the form name:=value, as in board:=maze.txt.")
+        if name not in table and name in HARDWARE_ARGUMENTS | SIM_ARGUMENTS:
+            raise InputError(f"{name} is an argument of {'sim' if name in SIM_ARGUMENTS else 'hardware'} only.")
         if name not in table:
             raise unknown_name("argument", name, table)
         values[name] = value

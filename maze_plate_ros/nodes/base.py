@@ -1,5 +1,6 @@
 """What all our nodes share: described parameters, diagnostics, and the board and rig."""
 
+import difflib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +18,10 @@ from std_msgs.msg import String
 
 from maze_plate_ros.board.board import Board
 from maze_plate_ros.board.board_file import parse_board_file
-from maze_plate_ros.errors import InputError
+from maze_plate_ros.errors import InputError, unknown_name
 from maze_plate_ros.nodes.arguments import ALL_ARGUMENTS, BOARD_ARGUMENTS, WHOLE, Value, value_of
 from maze_plate_ros.nodes.boards import mounted_board
-from maze_plate_ros.nodes.network import sweep_shared_memory
+from maze_plate_ros.nodes.network import NETWORK_VARIABLE, sweep_shared_memory
 from maze_plate_ros.recording.contents import seconds
 from maze_plate_ros.rig.rig import Rig
 from maze_plate_ros.rig.rig_file import read_rig_file
@@ -33,6 +34,8 @@ NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """A subscriber in the loop takes the newest message and never works through a backlog."""
 
 MAX_AGE_S = 1.0
+MISSPELT = 0.9
+"""A parameter's name that is this like one of ours was meant to be it."""
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 
@@ -62,6 +65,7 @@ class PlateNode(Node):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self._check_parameters()
         self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", 10)
         self._status = DiagnosticStatus(name=f"maze_plate/{name}", level=WARN, message="starting")
         self._status.hardware_id = self.get_namespace()
@@ -76,12 +80,21 @@ class PlateNode(Node):
         return value_of(name, parameter.value)
 
     def on_hardware(self) -> bool:
-        about = ParameterDescriptor(description="The rig is a physical one", read_only=True)
-        return bool(self.declare_parameter("hardware", False, about).value)
+        return bool(self.argument("hardware"))
 
     def spans_hosts(self) -> bool:
         """Whether the camera is on one host and perception on another, so that images travel compressed."""
         return bool(self.argument("part") != WHOLE)
+
+    def _check_parameters(self) -> None:
+        """ROS passes over those that a node does not declare, and a file may hold other nodes' too."""
+        given = {name: parameter.value for name, parameter in self._parameter_overrides.items()}
+        for name in given.keys() - ALL_ARGUMENTS.keys():
+            if difflib.get_close_matches(name.lower(), ALL_ARGUMENTS, cutoff=MISSPELT):
+                raise unknown_name("parameter", name, ALL_ARGUMENTS)
+        wants_lan = value_of("network", given.get("network", "local")) == "lan" or given.get("part", WHOLE) != WHOLE
+        if wants_lan and os.environ.get(NETWORK_VARIABLE) != "lan":
+            raise InputError(f"a node started alone stays on this host. To reach others, set {NETWORK_VARIABLE}=lan.")
 
     def arguments(self, *names: str) -> dict[str, Any]:
         """Those that choose the board, and `names`."""

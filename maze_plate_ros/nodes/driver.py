@@ -3,6 +3,7 @@
 import math
 import time
 from functools import partial
+from typing import Any
 
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -19,6 +20,8 @@ from maze_plate_ros.rig.rig_file import RigFile
 
 UPDATE_S = 0.02
 RIG_TOPIC, BOARD_TOPIC = "rig/description", "board/description"
+MAY_DIFFER: dict[str, Any] = {"name": True, "print": True, "ball": {"look"}, "camera": {"delay_s"}}
+"""Between the two hosts' rig files. A link adds delay, and the ball may be learned on either."""
 
 
 class DriverNode(PlateNode):
@@ -60,9 +63,9 @@ class DriverNode(PlateNode):
             theirs = Rig(parse_yaml(self._described[RIG_TOPIC], RigFile, RIG_TOPIC), size)
         except InputError as error:
             return str(error)
-        for section in ("urdf", "servo", "drive"):
-            if getattr(theirs.file, section) != getattr(self._rig.file, section):
-                return f"the driver's rig file differs from perception's in '{section}'. Give both the same file"
+        mine, others = (rig.file.model_dump(exclude=MAY_DIFFER) for rig in (self._rig, theirs))
+        for section in (section for section in mine if mine[section] != others[section]):
+            return f"the driver's rig file differs from perception's in '{section}'. Give both the same file"
         if math.dist(theirs.plate_area, self._rig.plate_area) > 0.001:
             return "the driver was started for a board of another size than perception's. Give both the same board"
         return None

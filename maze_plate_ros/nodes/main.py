@@ -26,7 +26,9 @@ def run(node_class: str) -> int:
     received: list[int] = []
     for number in SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
-    if NETWORK_VARIABLE not in os.environ:  # Started by `ros2 run`: stay on this host all the same.
+    if os.environ.get(NETWORK_VARIABLE) == "lan":  # A launch has set all of these; `ros2 run` has not.
+        os.environ.update(node_environment("lan", between_hosts=True) | os.environ)
+    else:
         os.environ.update(node_environment("local"))
     launcher = int(os.environ.get(LAUNCHER_VARIABLE, 0))
 

@@ -40,7 +40,8 @@ class PerceptionNode(PlateNode):
         self._frames = self._frames_per_s = self._silent_turns = 0
         self._states = self.create_publisher(Odometry, "ball/state", STREAM)
         self._poses = self.create_publisher(PoseStamped, "plate/pose", STREAM)
-        self.create_subscription(*messages.image_topic(self.spans_hosts()), self._on_image, NEWEST)
+        self._remote = self.spans_hosts()
+        self.create_subscription(*messages.image_topic(self._remote), self._on_image, NEWEST)
         self.create_subscription(CameraInfo, "camera/camera_info", self._on_info, NEWEST)
         self.create_timer(SILENT_S, self._count_frames)
 
@@ -52,7 +53,8 @@ class PerceptionNode(PlateNode):
         self._frames, self._frames_per_s = 0, self._frames
         self._silent_turns = 0 if self._frames_per_s else self._silent_turns + 1
         if self._silent_turns > (0 if self._tracker else START_UP_TURNS):
-            self.report(ERROR, "no camera frames are arriving")
+            advice = ". Is part:=rig running, with the same namespace and ROS_DOMAIN_ID?" if self._remote else ""
+            self.report(ERROR, f"no camera frames are arriving{advice}")
 
     def _on_info(self, message: CameraInfo) -> None:
         try:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from maze_plate_ros.errors import InputError
 from maze_plate_ros.files import Document, Settings, dump_yaml, find_named, parse_yaml, read_text, write_text
 from maze_plate_ros.paths import user_config
 from maze_plate_ros.rig.print_settings import PrintSettings
@@ -174,6 +175,8 @@ def hardware_rig(name_or_path: str | None) -> str:
 
 def read_rig_file(name_or_path: str | Path) -> RigFile:
     """A shipped rig by name, one in the user's configuration folder by name, or any by path."""
+    if name_or_path == CALIBRATED and not calibrated_rig_path().exists():
+        raise InputError(f"there is no calibrated rig in {user_config()} yet. Run `maze-plate calibrate`.")
     path = find_named("rig", "rigs", name_or_path)
     return parse_yaml(read_text(path), RigFile, str(path))
 

@@ -25,21 +25,31 @@ def test_a_parameter_means_the_same_however_yaml_typed_it(name, given, value):
     assert value_of(name, given) == value
 
 
-def test_a_node_reads_a_parameter_file_as_people_write_it(tmp_path):
+def controller_with(tmp_path, *lines):
     path = tmp_path / "parameters.yaml"
-    path.write_text("controller:\n  ros__parameters:\n    task: Quest\n    pursuers: 3\n    autostart: 'false'\n")
+    path.write_text("\n    ".join(["controller:\n  ros__parameters:", *lines]))
     with ros_context(["--ros-args", "--params-file", str(path)]) as executor:
         executor.add_node(node := ControllerNode())
-        assert (node._task, node._choice.current.pursuers, node._autostart) == ("quest", "3", False)
-    path.write_text("controller:\n  ros__parameters:\n    task: qest\n")
-    with ros_context(["--ros-args", "--params-file", str(path)]), pytest.raises(InputError, match="mean 'quest'"):
-        ControllerNode()
-    path.write_text("controller:\n\tros__parameters: [\n")
-    with (
-        pytest.raises(InputError, match=r"parameters\.yaml.*line 1\.$"),
-        ros_context(["--ros-args", "--params-file", str(path)]),
-    ):
-        pass
+        return node
+
+
+def test_a_node_reads_a_parameter_file_as_people_write_it(tmp_path):
+    node = controller_with(tmp_path, "task: Quest", "pursuers: 3", "hardware: 'true'", "frame_id: another_nodes")
+    assert (node._task, node._choice.current.pursuers, node._hardware) == ("quest", "3", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("task: qest", "mean 'quest'"),
+        ("hardwre: true", "mean 'hardware'"),
+        ("network: lan", "MAZE_PLATE_NETWORK=lan"),
+        ("task: [", r"parameters\.yaml.*line \d\.$"),
+    ],
+)
+def test_a_fault_in_a_parameter_file_is_named(tmp_path, line, words):
+    with pytest.raises(InputError, match=words):
+        controller_with(tmp_path, line)
 
 
 def test_a_part_needs_the_network():

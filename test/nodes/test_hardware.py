@@ -23,7 +23,7 @@ from maze_plate_ros.nodes.arguments import HARDWARE_ARGUMENTS, parse_arguments
 from maze_plate_ros.nodes.base import LATCHED, ros_context
 from maze_plate_ros.nodes.graph import hardware_graph, sim_graph
 from maze_plate_ros.nodes.launcher import running
-from maze_plate_ros.nodes.network import node_environment
+from maze_plate_ros.nodes.network import NETWORK_VARIABLE, node_environment
 from maze_plate_ros.rig.rig_file import format_rig_file, read_rig_file
 
 LEVEL_US = 2
@@ -111,7 +111,7 @@ def test_the_two_parts_of_a_graph_pass_compressed_images_and_must_share_a_rig_fi
     def part(name, *words):
         words = [f"part:={name}", "network:=lan", "board:=maze", "seed:=5", f"namespace:={namespace}", *words]
         graph = hardware_graph(parse_arguments(words, HARDWARE_ARGUMENTS), sys.executable)
-        return running(replace(graph, environment=node_environment("local")))
+        return running(replace(graph, environment=node_environment("local") | {NETWORK_VARIABLE: "lan"}))
 
     with (
         emulated(tmp_path, "--seed", 5) as rig,

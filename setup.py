@@ -77,15 +77,15 @@ setup(
         "sim": [BULLET],
         "train": TRAIN,
         "print": ["manifold3d>=4,<5"],
-        "bench": [*TRAIN, "psutil>=5.9.8", "pyastar2d>=1.1.4", "scikit-image>=0.24", "tcod>=19"],
+        "bench": [*TRAIN, "psutil>=6", "pyastar2d>=1.1.4", "scikit-image>=0.24", "tcod>=19"],
         "test": ["pytest>=7.4"],  # By this name colcon knows to use pytest.
         "dev": [
             "hypothesis>=6.100",
             "import-linter>=2.5",
             "mcap-ros2-support>=0.6",
             "mypy>=1.11",
-            "playwright>=1.60",
-            "psutil>=5.9.8",
+            "playwright>=1.66.1",
+            "psutil>=6",
             "pytest>=8.4",
             "ruff>=0.17",
             "types-pyserial>=3.5",

@@ -109,12 +109,12 @@ def test_the_two_parts_of_a_graph_pass_compressed_images_and_must_share_a_rig_fi
     namespace, bag = new_namespace(), tmp_path / "bag"
 
     def part(name, *words):
-        words = [f"part:={name}", "network:=lan", "board:=maze", "seed:=5", f"namespace:={namespace}", *words]
+        words = [f"part:={name}", "network:=lan", "board:=maze", "seed:=6", f"namespace:={namespace}", *words]
         graph = hardware_graph(parse_arguments(words, HARDWARE_ARGUMENTS), sys.executable)
         return running(replace(graph, environment=node_environment("local") | {NETWORK_VARIABLE: "lan"}))
 
     with (
-        emulated(tmp_path, "--seed", 5) as rig,
+        emulated(tmp_path, "--seed", 6) as rig,
         ros_context() as executor,
         part("rig", *rig.arguments, "policy:=/elsewhere.onnx") as near,
         part("control", "rviz:=false", f"record:={bag}") as far,

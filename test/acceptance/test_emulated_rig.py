@@ -49,12 +49,19 @@ def test_twenty_unseen_mazes(tmp_path, monkeypatch, case, least):
 
 
 def test_two_rigs_run_side_by_side_and_each_obeys_only_its_own_namespace(tmp_path):
+    """At 30 Hz, since two cores cannot emulate two rigs at 60."""
     with ExitStack() as stack:
         executor, rigs, clients = stack.enter_context(ros_context()), [], []
         for seed in (1, 2):
             (folder := tmp_path / str(seed)).mkdir()
-            rigs.append(stack.enter_context(emulated(folder, "--seed", seed)))
-            words = ["board:=maze", f"seed:={seed}", f"namespace:={new_namespace()}", *rigs[-1].arguments]
+            rigs.append(stack.enter_context(emulated(folder, "--seed", seed, "--rig", "budget")))
+            words = [
+                "board:=maze",
+                "rig:=budget",
+                f"seed:={seed}",
+                f"namespace:={new_namespace()}",
+                *rigs[-1].arguments,
+            ]
             graph = hardware_graph(parse_arguments(words, HARDWARE_ARGUMENTS), sys.executable)
             stack.enter_context(running(graph))
             clients.append(Client(executor, graph.namespace, images=False))

@@ -225,8 +225,12 @@ class TestOneRigRunAfterRun:
     def test_a_wild_command(self, bench, roll):
         commands = bench.client.create_publisher(JointState, "plate/command", 10)
         bench.start_run()
-        commands.publish(messages.tilt_message(bench.client.get_clock().now().to_msg(), (roll, 0.0)))
-        self.fails_safe(bench, "out of range", lambda: bench.client.destroy_publisher(commands))
+        # The driver takes only the newest command, so a single one might never reach it.
+        timer = bench.client.create_timer(
+            0.013, lambda: commands.publish(messages.tilt_message(messages.stamp_of(time.time()), (roll, 0.0)))
+        )
+        self.fails_safe(bench, "out of range", lambda: bench.client.destroy_timer(timer))
+        bench.client.destroy_publisher(commands)
         assert bench.rig.excursion_us(0) < 402
 
     def test_a_joystick_arms_the_driver_and_letting_go_levels_the_plate(self, bench):

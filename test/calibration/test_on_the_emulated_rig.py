@@ -23,6 +23,7 @@ def _own_configuration(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
 
 
+@pytest.mark.acceptance
 def test_calibration_undoes_every_builders_mistake_at_once(tmp_path):
     with emulated(tmp_path, "--seed", 2, *ALL_MISTAKES) as rig:
         command = [COMMAND, "calibrate", *rig.options, "--yes"]

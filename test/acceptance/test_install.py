@@ -25,7 +25,7 @@ def test_the_main_job_runs_outside_the_checkout_and_a_rig_needs_no_simulator(tmp
         return result.stderr
 
     run(sys.executable, "-m", "venv", "venv")
-    source = f"git+file://{ROOT}"
+    source = f"git+file://localhost{ROOT}"
     if way == "wheel":
         run("pip", "wheel", "--no-deps", source)
         source = next(tmp_path.glob("*.whl")).as_uri()

@@ -13,7 +13,7 @@ ROS_WHEELS = [
         for package in ("diagnostic-msgs", "geometry-msgs", "nav-msgs", "sensor-msgs", "std-srvs", "visualization-msgs")
     ),
 ]
-# Each lower bound is tested, on Python 3.12; see docs/install.md. None is above Ubuntu 24.04's NumPy.
+# The tests also run at the lower bounds, on Python 3.12; see docs/install.md. The linters do not.
 BULLET = "pybullet>=3.2.7,<4"
 TRAIN = [
     BULLET,

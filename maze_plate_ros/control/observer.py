@@ -46,7 +46,7 @@ class Observer:
     def _locate(self, x: float, y: float) -> int:
         """A new route begins at the ball, though a later stretch of it may pass nearer."""
         first, off_route = follow(self._route, 0, x, y)
-        nearest, _ = nearest_point(self._route, 0, len(self._route), x, y)
+        nearest, _ = nearest_point(self._route, 0, len(self._route), x, y)  # Always, so that it loads before a run.
         return first if off_route <= self._stray_m / 2 else nearest
 
     def commit_nudged(self, ball: BallState, forward: float, sideways: float) -> Tilt:

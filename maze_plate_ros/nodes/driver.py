@@ -64,7 +64,7 @@ class DriverNode(PlateNode):
         except InputError as error:
             return str(error)
         mine, others = (rig.file.model_dump(exclude=MAY_DIFFER) for rig in (self._rig, theirs))
-        for section in (section for section in mine if mine[section] != others[section]):
+        if section := next((name for name in mine if mine[name] != others[name]), None):
             return f"the driver's rig file differs from perception's in '{section}'. Give both the same file"
         if math.dist(theirs.plate_area, self._rig.plate_area) > 0.001:
             return "the driver was started for a board of another size than perception's. Give both the same board"
